@@ -1,0 +1,205 @@
+//! Vectors to scores: centring, LDA, length normalisation, then cosine or PLDA. Knows no audio.
+
+mod lda;
+mod plda;
+mod scatter;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::kernel::Weights;
+use crate::{Error, Representation, Result, Scorer, Speaker, Tensors};
+use plda::Plda;
+use scatter::Scatter;
+
+/// How two projected vectors are compared.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scoring {
+    Cosine,
+    Plda,
+}
+
+/// The options of a back end's training.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct BackendOptions {
+    /// Dimensions that LDA keeps; zero whitens the vectors instead and keeps them all.
+    pub lda: usize,
+    pub scoring: Scoring,
+    /// The rank of PLDA's speaker space; zero is full rank.
+    pub plda_rank: usize,
+    /// The share of the within-speaker covariance that is replaced by its mean variance.
+    pub shrinkage: f64,
+}
+
+impl Default for BackendOptions {
+    fn default() -> Self {
+        BackendOptions { lda: 0, scoring: Scoring::Plda, plda_rank: 0, shrinkage: 0.0 }
+    }
+}
+
+/// A linear map, kept both as it is stored and as it is applied.
+struct Linear {
+    inputs: usize,
+    /// Outputs × inputs.
+    matrix: Vec<f32>,
+    weights: Weights,
+}
+
+impl Linear {
+    fn new(inputs: usize, matrix: Vec<f32>) -> Self {
+        let weights = Weights::new(inputs, matrix.len() / inputs, |input, output| matrix[output * inputs + input]);
+        Linear { inputs, matrix, weights }
+    }
+
+    fn from_rows(matrix: faer::MatRef<f64>) -> Self {
+        Self::new(matrix.ncols(), matrix.row_iter().flat_map(|row| row.iter().map(|&x| x as f32)).collect())
+    }
+
+    fn outputs(&self) -> usize {
+        self.matrix.len() / self.inputs
+    }
+
+    fn load(tensors: &Tensors, name: &str, inputs: usize) -> Result<Self> {
+        Ok(Self::new(inputs, tensors.get(name, [tensors.shape(name)?[0].max(1), inputs])?))
+    }
+}
+
+pub struct Backend {
+    centre: Vec<f32>,
+    projection: Linear,
+    /// Cosine scoring if absent.
+    plda: Option<Plda>,
+}
+
+/// The mean of some vectors.
+pub(crate) fn mean<'a>(vectors: impl Iterator<Item = &'a [f32]>) -> Vec<f32> {
+    let (mut sums, mut count) = (Vec::new(), 0.0);
+    for vector in vectors {
+        sums.resize(vector.len(), 0.0f64);
+        sums.iter_mut().zip(vector).for_each(|(sum, &x)| *sum += f64::from(x));
+        count += 1.0;
+    }
+    sums.iter().map(|sum| (sum / count) as f32).collect()
+}
+
+impl Backend {
+    /// Trains on `vectors`, where `speakers` numbers the speaker of each.
+    pub fn train(vectors: &[Vec<f32>], speakers: &[usize], options: &BackendOptions) -> Result<Self> {
+        let scatter = Scatter::of(&vectors.concat(), speakers)?;
+        let projection = Linear::from_rows(lda::projection(&scatter, options)?.as_ref());
+        let mut backend = Backend { centre: mean(vectors.iter().map(Vec::as_slice)), projection, plda: None };
+        if options.scoring == Scoring::Plda {
+            let projected = backend.project(vectors.iter().map(Vec::as_slice), &backend.centre);
+            backend.plda = Some(Plda::train(&Scatter::of(&projected, speakers)?, options)?);
+        }
+        Ok(backend)
+    }
+
+    pub fn store(&self, tensors: &mut Tensors) {
+        tensors.put("centre", 1, &self.centre);
+        tensors.put("projection", self.centre.len(), &self.projection.matrix);
+        if let Some(plda) = &self.plda {
+            plda.store(tensors);
+        }
+    }
+
+    pub fn load(tensors: &Tensors, dim: usize, scoring: Scoring) -> Result<Self> {
+        let projection = Linear::load(tensors, "projection", dim)?;
+        let plda = (scoring == Scoring::Plda).then(|| Plda::load(tensors, projection.outputs())).transpose()?;
+        Ok(Backend { centre: tensors.get("centre", [dim, 1])?, projection, plda })
+    }
+
+    /// Centres and projects the vectors, and brings each to unit length.
+    fn project<'a>(&self, vectors: impl Iterator<Item = &'a [f32]>, centre: &[f32]) -> Vec<f32> {
+        let mut centred = Vec::new();
+        vectors.for_each(|vector| centred.extend(vector.iter().zip(centre).map(|(x, centre)| x - centre)));
+        let mut projected = self.projection.weights.apply(&centred);
+        for vector in projected.chunks_exact_mut(self.projection.outputs()) {
+            let length = vector.iter().map(|x| x * x).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
+            vector.iter_mut().for_each(|x| *x /= length);
+        }
+        projected
+    }
+
+    /// This back end, with each side centred on a population in that side's conditions.
+    pub fn adapt(&self, speakers: &[&Speaker], recordings: &[&Representation]) -> Adapted<'_> {
+        Adapted {
+            backend: self,
+            speaker_centre: mean(speakers.iter().map(|speaker| &speaker.0[..])),
+            recording_centre: mean(recordings.iter().map(|recording| &recording.0[..])),
+        }
+    }
+}
+
+impl Scorer for Backend {
+    fn score(&self, speakers: &[&Speaker], recordings: &[&Representation]) -> Vec<f32> {
+        Adapted { backend: self, speaker_centre: self.centre.clone(), recording_centre: self.centre.clone() }.score(speakers, recordings)
+    }
+}
+
+/// A back end with its own centre for each side of a comparison.
+pub struct Adapted<'a> {
+    backend: &'a Backend,
+    speaker_centre: Vec<f32>,
+    recording_centre: Vec<f32>,
+}
+
+impl Scorer for Adapted<'_> {
+    fn score(&self, speakers: &[&Speaker], recordings: &[&Representation]) -> Vec<f32> {
+        const BLOCK_RECORDINGS: usize = 192;
+        let backend = self.backend;
+        // Either scoring ends as a dot product of one vector from each side.
+        let mut right = backend.project(speakers.iter().map(|speaker| &speaker.0[..]), &self.speaker_centre);
+        if let Some(plda) = &backend.plda {
+            right = plda.factors(&right, false);
+        }
+        let dim = right.len() / speakers.len().max(1);
+        let weights = Weights::new(dim, speakers.len(), |d, speaker| right[speaker * dim + d]);
+        let mut scores = vec![0.0; recordings.len() * speakers.len()];
+        let blocks = scores.par_chunks_mut(BLOCK_RECORDINGS * speakers.len().max(1)).zip(recordings.par_chunks(BLOCK_RECORDINGS));
+        blocks.for_each(|(scores, block)| {
+            let left = backend.project(block.iter().map(|recording| &recording.0[..]), &self.recording_centre);
+            weights.apply_into(&backend.plda.as_ref().map(|plda| plda.factors(&left, true)).unwrap_or(left), scores);
+        });
+        scores
+    }
+}
+
+fn singular(what: &str) -> Error {
+    Error::Training(format!("the {what} covariance is singular; use more recordings of each speaker, or fewer dimensions"))
+}
+
+#[cfg(test)]
+pub(crate) mod tests {
+    use super::*;
+    use crate::testing::normals;
+
+    /// Six vectors a speaker in four dimensions. Speakers differ with variances 9, 1, 0 and 0, recordings with 1.
+    pub fn labelled(speakers: usize) -> (Vec<Vec<f32>>, Vec<usize>) {
+        let vector = |i: usize| {
+            let (speaker, noise) = (normals((i / 6) as u64, 4), normals(!(i as u64), 4));
+            (0..4).map(|d| 5.0 + [3.0, 1.0, 0.0, 0.0][d] * speaker[d] + noise[d]).collect()
+        };
+        (0..6 * speakers).map(|i| (vector(i), i / 6)).unzip()
+    }
+
+    #[test]
+    fn every_back_end_separates_speakers_and_survives_storage() {
+        let (vectors, labels) = labelled(200);
+        let speakers: Vec<Speaker> = vectors.iter().step_by(6).cloned().map(Speaker).collect();
+        let tests: Vec<Representation> = vectors.iter().skip(1).step_by(6).cloned().map(Representation).collect();
+        let (speakers, tests): (Vec<_>, Vec<_>) = (speakers.iter().collect(), tests.iter().collect());
+        for (scoring, lda) in [(Scoring::Cosine, 0), (Scoring::Cosine, 2), (Scoring::Plda, 0), (Scoring::Plda, 3)] {
+            let backend = Backend::train(&vectors, &labels, &BackendOptions { lda, scoring, ..Default::default() }).unwrap();
+            let scores = backend.score(&speakers, &tests);
+            let wins = (0..200).filter(|i| scores[i * 201] > scores[i * 200 + (i + 1) % 200]).count();
+            assert!(wins > 130, "{scoring:?} with LDA {lda} wins {wins} of 200");
+            let mut tensors = Tensors::default();
+            backend.store(&mut tensors);
+            let alone = Backend::load(&tensors, 4, scoring).unwrap().score(&speakers[17..18], &tests[199..]);
+            assert_eq!(alone, [scores[199 * 200 + 17]]);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! The central trait.
+
+use unguise_features::Speech;
+
+use crate::Result;
+
+/// What an engine takes from one recording before its audio is let go.
+pub struct Measurement(pub Vec<f32>);
+
+/// One recording, as an engine compares it. Only the engine that made it knows what the numbers mean.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Representation(pub Vec<f32>);
+
+/// One person, enrolled from one or more recordings.
+#[derive(Clone, Debug)]
+pub struct Speaker(pub Vec<f32>);
+
+/// Scores many speakers against many recordings.
+pub trait Scorer: Send + Sync {
+    /// One row for each of `recordings`, with one score for each of `speakers`. Higher is more alike.
+    fn score(&self, speakers: &[&Speaker], recordings: &[&Representation]) -> Vec<f32>;
+}
+
+/// Turns speech into scores.
+///
+/// Every step takes a batch, because matrix products are many times faster than a loop over recordings. No
+/// result may depend, in any bit, on what else is in its batch: a comparison must come out the same when the
+/// other side's expert runs it alone.
+pub trait Engine: Scorer {
+    /// The part of representing a recording that needs its audio.
+    fn measure(&self, speech: &Speech) -> Result<Measurement>;
+
+    fn represent(&self, measurements: Vec<Measurement>) -> Result<Vec<Representation>>;
+
+    fn enrol(&self, recordings: &[&Representation]) -> Speaker;
+
+    /// A scorer adapted to a population, given in the conditions of each side; `None` if this engine does not adapt.
+    fn adapt(&self, speakers: &[&Speaker], recordings: &[&Representation]) -> Option<Box<dyn Scorer + '_>>;
+
+    /// The length of a representation, if it is an embedding that means something outside this engine.
+    fn embedding_dim(&self) -> Option<usize>;
+}

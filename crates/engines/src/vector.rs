@@ -1,0 +1,52 @@
+//! The engine made of any embedder and a back end.
+
+use unguise_features::Speech;
+
+use crate::backend::Backend;
+use crate::{Engine, Error, Measurement, Representation, Result, Scorer, Speaker};
+
+/// Speech to one vector, in the two steps of [`Engine::measure`] and [`Engine::represent`].
+pub trait Embedder: Send + Sync {
+    fn dim(&self) -> usize;
+    fn measure(&self, speech: &Speech) -> Result<Measurement>;
+    fn embed(&self, measurements: Vec<Measurement>) -> Result<Vec<Vec<f32>>>;
+}
+
+/// A representation is the embedding itself, and a speaker is the mean of his or her embeddings.
+pub struct VectorEngine {
+    pub embedder: Box<dyn Embedder>,
+    pub backend: Backend,
+}
+
+impl Scorer for VectorEngine {
+    fn score(&self, speakers: &[&Speaker], recordings: &[&Representation]) -> Vec<f32> {
+        self.backend.score(speakers, recordings)
+    }
+}
+
+impl Engine for VectorEngine {
+    fn measure(&self, speech: &Speech) -> Result<Measurement> {
+        self.embedder.measure(speech)
+    }
+
+    fn represent(&self, measurements: Vec<Measurement>) -> Result<Vec<Representation>> {
+        let embeddings = self.embedder.embed(measurements)?;
+        let usable = |embedding: &Vec<f32>| embedding.iter().map(|x| x * x).sum::<f32>().is_normal();
+        if !embeddings.iter().all(usable) {
+            return Err(Error::Speech("the engine gave an embedding that is zero or not finite".into()));
+        }
+        Ok(embeddings.into_iter().map(Representation).collect())
+    }
+
+    fn enrol(&self, recordings: &[&Representation]) -> Speaker {
+        Speaker(crate::backend::mean(recordings.iter().map(|recording| &recording.0[..])))
+    }
+
+    fn adapt(&self, speakers: &[&Speaker], recordings: &[&Representation]) -> Option<Box<dyn Scorer + '_>> {
+        Some(Box::new(self.backend.adapt(speakers, recordings)))
+    }
+
+    fn embedding_dim(&self) -> Option<usize> {
+        Some(self.embedder.dim())
+    }
+}

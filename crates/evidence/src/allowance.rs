@@ -1,0 +1,94 @@
+//! What a population's own trials cannot show, measured elsewhere in units that carry over to any engine.
+
+use serde::{Deserialize, Serialize};
+
+use crate::calibration::Calibration;
+use crate::{Classes, Moments, Score};
+
+/// Five equally likely values with the mean and variance of a standard normal.
+pub const NORMAL_POINTS: [f64; 5] = [-1.463, -0.6, 0.0, 0.6, 1.463];
+
+/// How same-speaker scores change between days. The unit is the separation: the distance from the mean
+/// different-speaker score to the mean same-speaker score within one day.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct DayChange {
+    /// The share of a score's height above the different-speaker mean that is lost.
+    pub loss: f64,
+    /// The deviation that is added.
+    pub spread: f64,
+}
+
+impl DayChange {
+    /// The change that takes the scores of trials `within` days to those `across` days.
+    pub fn between(within: &Classes<Moments>, across: &Classes<Moments>) -> Self {
+        let separation = within.same.mean - within.different.mean;
+        let kept = (across.same.mean - across.different.mean) / separation;
+        let added = (across.same.deviation.powi(2) - (kept * within.same.deviation).powi(2)).max(0.0);
+        DayChange { loss: 1.0 - kept, spread: added.sqrt() / separation }
+    }
+
+    /// Equally likely scores on another day, for a same-day `score` among trials with these mean scores.
+    pub fn apply(&self, score: Score, means: Classes<f64>) -> [Score; 5] {
+        let centre = score.0 - self.loss * (score.0 - means.different);
+        NORMAL_POINTS.map(|point| Score(centre + point * self.spread * (means.same - means.different)))
+    }
+}
+
+/// What happens when both recordings share something that the population lacks: a room, a language, a text.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mismatch {
+    /// Equally likely rises of the scores, in deviations of the different-speaker scores.
+    pub shifts: Vec<Classes<f64>>,
+    /// From a pair's atypicality to the evidence that it does not come from the population's kind of recordings.
+    pub evidence: Calibration,
+}
+
+/// The chances of a mismatch that calibrations are made for. Each pair takes the nearest.
+pub const MISMATCH_CHANCES: [f64; 7] = [0.03, 0.06, 0.12, 0.25, 0.5, 0.75, 0.95];
+
+impl Mismatch {
+    /// The index in [`MISMATCH_CHANCES`] for a pair, given the chance before it is looked at.
+    pub fn level(&self, prior: f64, atypicality: f64) -> usize {
+        let logit = |chance: f64| (chance / (1.0 - chance)).ln();
+        let posterior = logit(prior) + self.evidence.apply(Score(atypicality)).ln();
+        MISMATCH_CHANCES.windows(2).filter(|pair| posterior > (logit(pair[0]) + logit(pair[1])) / 2.0).count()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Allowances {
+    /// For trials between two recordings of one day.
+    pub same_day: DayChange,
+    /// For trials between the halves of one recording.
+    pub same_recording: DayChange,
+    pub mismatch: Mismatch,
+}
+
+impl Allowances {
+    /// Allows for nothing: what allowances are measured with.
+    pub fn none() -> Self {
+        let mismatch = Mismatch { shifts: vec![Classes::default()], evidence: Calibration { slope: 0.0, offset: 0.0 } };
+        Allowances { same_day: DayChange::default(), same_recording: DayChange::default(), mismatch }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_day_change_reproduces_the_moments_it_was_measured_from() {
+        let moments = |mean, deviation| Classes { same: Moments { mean, deviation }, different: Moments { mean: 1.0, deviation: 1.0 } };
+        let change = DayChange::between(&moments(5.0, 1.0), &moments(4.0, 1.25));
+        assert_eq!(change, DayChange { loss: 0.25, spread: 0.25 });
+        let moved = [4.0, 6.0].map(|score| change.apply(Score(score), Classes { same: 5.0, different: 1.0 }));
+        let moved = Moments::of(moved.as_flattened().iter().map(|score| score.0));
+        assert!((moved.mean - 4.0).abs() < 1e-9 && (moved.deviation - 1.25).abs() < 1e-3);
+    }
+
+    #[test]
+    fn the_chance_of_a_mismatch_rises_with_atypicality() {
+        let mismatch = Mismatch { shifts: Vec::new(), evidence: Calibration { slope: 2.0, offset: 0.0 } };
+        assert_eq!([-5.0, 0.0, 0.55, 9.0].map(|z| MISMATCH_CHANCES[mismatch.level(0.25, z)]), [0.03, 0.25, 0.5, 0.95]);
+    }
+}

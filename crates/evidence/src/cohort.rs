@@ -1,0 +1,88 @@
+//! What a recording's scores against a cohort of other speakers say: how to normalise it, and how typical it is.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Moments, Score};
+
+/// The share of the cohort that counts as a recording's nearest voices.
+const NEAREST_SHARE: f64 = 0.15;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Method {
+    None,
+    /// By the enrolled speaker's scores against cohort recordings.
+    Z,
+    /// By the test recording's scores against cohort speakers.
+    T,
+    /// The mean of the two.
+    #[default]
+    S,
+}
+
+/// Score normalisation (Auckenthaler et al. 2000), adaptive if only the highest cohort scores are used.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Normalisation {
+    pub method: Method,
+    /// How many of the highest cohort scores are used; zero uses all.
+    pub top: usize,
+}
+
+/// The highest `count` of `scores`, in an order that does not depend on theirs.
+fn highest(scores: impl Iterator<Item = f32>, count: impl FnOnce(usize) -> usize) -> Vec<f32> {
+    let mut scores: Vec<f32> = scores.collect();
+    let count = count(scores.len());
+    if count < scores.len() {
+        scores.select_nth_unstable_by(count, |a, b| b.total_cmp(a));
+        scores.truncate(count);
+        scores.sort_unstable_by(f32::total_cmp);
+    }
+    scores
+}
+
+impl Normalisation {
+    /// The moments of one speaker's or one recording's scores against the cohort.
+    pub fn moments(&self, cohort: impl Iterator<Item = f32>) -> Moments {
+        let used = highest(cohort, |all| if self.top == 0 { all } else { self.top });
+        Moments::of(used.iter().map(|&score| f64::from(score)))
+    }
+
+    pub fn apply(&self, raw: f32, speaker: &Moments, recording: &Moments) -> Score {
+        let raw = f64::from(raw);
+        Score(match self.method {
+            Method::None => raw,
+            Method::Z => speaker.standardise(raw),
+            Method::T => recording.standardise(raw),
+            Method::S => (speaker.standardise(raw) + recording.standardise(raw)) / 2.0,
+        })
+    }
+}
+
+/// The mean score against the nearest voices of the cohort. It is low for a recording unlike all of them.
+pub fn nearness(cohort: impl Iterator<Item = f32>) -> f64 {
+    let nearest = highest(cohort, |all| ((all as f64 * NEAREST_SHARE).round() as usize).max(1));
+    nearest.iter().map(|&score| f64::from(score)).sum::<f64>() / nearest.len() as f64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_method_uses_its_own_side() {
+        let apply = |method, top| {
+            let normalisation = Normalisation { method, top };
+            let moments = |scores: [f32; 4]| normalisation.moments(scores.into_iter());
+            normalisation.apply(5.0, &moments([1.0, 3.0, 1.0, 3.0]), &moments([0.0, 4.0, 0.0, 4.0])).0
+        };
+        assert_eq!([Method::None, Method::Z, Method::T, Method::S].map(|method| apply(method, 0)), [5.0, 3.0, 1.5, 2.25]);
+        let adaptive = Normalisation { method: Method::S, top: 2 }.moments([-9.0, 3.0, -7.0, 1.0].into_iter());
+        assert_eq!(adaptive, Moments { mean: 2.0, deviation: 1.0 });
+    }
+
+    #[test]
+    fn nearness_looks_only_at_the_nearest() {
+        assert_eq!(nearness((1..=20).map(|score| score as f32)), 19.0);
+    }
+}

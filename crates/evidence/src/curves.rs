@@ -1,0 +1,58 @@
+//! Distributions reduced to the few points that a figure needs.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Classes, Weighted};
+
+/// Each class's values at evenly spaced ranks, from the lowest to the highest: what a Tippett plot draws.
+pub fn quantiles(values: &Classes<Vec<Weighted>>) -> Classes<Vec<f64>> {
+    const STEPS: usize = 200;
+    let mut sorted = values.clone();
+    crate::metrics::sort(&mut sorted);
+    sorted.map(|values| {
+        let (total, mut below, mut points) = (values.iter().map(|x| x.weight).sum::<f64>(), 0.0, Vec::new());
+        for x in values {
+            below += x.weight;
+            points.resize(((below / total * STEPS as f64).ceil() as usize).clamp(points.len(), STEPS), x.value);
+        }
+        points.extend(values.last().map(|last| last.value));
+        points
+    })
+}
+
+/// Each class's share of weight in equal bins.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Histogram {
+    pub low: f64,
+    pub width: f64,
+    pub shares: Classes<Vec<f64>>,
+}
+
+impl Histogram {
+    pub fn of(values: &Classes<Vec<Weighted>>) -> Self {
+        const BINS: usize = 32;
+        let (low, high) = values.iter().fold((f64::MAX, f64::MIN), |(low, high), x| (low.min(x.value), high.max(x.value)));
+        let width = (high - low) / BINS as f64;
+        let shares = values.map(|values| {
+            let (total, mut shares) = (values.iter().map(|x| x.weight).sum::<f64>(), vec![0.0; BINS]);
+            values.iter().for_each(|x| shares[(((x.value - low) / width) as usize).min(BINS - 1)] += x.weight / total);
+            shares
+        });
+        Histogram { low, width, shares }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::classes;
+
+    #[test]
+    fn curves_keep_the_extremes_and_the_shares() {
+        let values = classes(&[3.0, 1.0], &[0.0]);
+        let same = quantiles(&values).same;
+        assert_eq!((same.len(), same[0], same[99], same[100], same[200]), (201, 1.0, 1.0, 3.0, 3.0));
+        let shares = Histogram::of(&values).shares;
+        assert_eq!([shares.different[0], shares.same[10], shares.same[31]], [1.0, 0.5, 0.5]);
+    }
+}

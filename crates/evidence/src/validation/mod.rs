@@ -1,0 +1,207 @@
+//! From a population's trials to a validated way of weighing a case.
+//!
+//! Each trial gets the likelihood ratio that it would get as a case, from calibrations fitted without its own
+//! speakers. Those ratios give the validation figures and the bounds. Resampling the speakers gives the interval.
+
+mod ladder;
+mod trials;
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::allowance::{Allowances, MISMATCH_CHANCES, Mismatch};
+use crate::calibration::{Bounds, Calibration};
+use crate::curves::{Histogram, quantiles};
+use crate::metrics::Metrics;
+use crate::{Classes, Error, LogLr, Moments, Result, Score};
+use ladder::{Grid, Ladder, NO_MASS, deposit};
+pub use trials::{FOLDS, Observation, Relation, Trial, fold, fold_pairs};
+
+const RESAMPLINGS: u64 = 200;
+
+/// What the validation of one calibration showed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Validation {
+    pub trials: Classes<usize>,
+    /// Speakers with same-speaker trials, and pairs with different-speaker trials: the counts that the bounds use.
+    pub units: Classes<usize>,
+    /// Of the ratios as they would be reported, except that `eer` and `min_cllr` are of the unbounded ones.
+    #[serde(flatten)]
+    pub metrics: Metrics,
+    pub bounds: Bounds,
+    pub calibration: Calibration,
+    pub scores: Classes<Moments>,
+    pub atypicality: Moments,
+    pub histogram: Histogram,
+    /// Quantiles of the reported log10 LRs.
+    pub tippett: Classes<Vec<f64>>,
+}
+
+/// The weight of one comparison's evidence.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Evidence {
+    /// The ratio to report.
+    pub log10_lr: LogLr,
+    /// The calibration's own output, before the allowance for a mismatch and before the bounds.
+    pub log10_lr_unbounded: LogLr,
+    /// The middle 95 % of the reported ratio over resamplings of the population's speakers.
+    pub interval: [LogLr; 2],
+    /// Whether the ratio stands at a bound.
+    pub bounded: bool,
+    pub score: Score,
+    pub atypicality: f64,
+    /// The chance that the population does not fit, as the calibration allowed for it.
+    pub mismatch_chance: f64,
+}
+
+pub struct Validated {
+    pub validation: Validation,
+    ladder: Ladder,
+    resampled: Vec<Ladder>,
+    mismatch: Mismatch,
+    prior: f64,
+}
+
+impl Validated {
+    /// `prior` is the chance that the population does not fit a case, before the case is looked at.
+    pub fn new(trials: &[Trial], allowances: &Allowances, prior: f64, seed: u64) -> Result<Self> {
+        let (weighted, mismatch) = (trials::weigh(trials, allowances), &allowances.mismatch);
+        let scores = trials::collect(&weighted, |trial| trial.observation.score.0);
+        scores.check()?;
+        if !trials.iter().all(|trial| (trial.observation.score.0 + trial.observation.atypicality).is_finite()) {
+            return Err(Error::NotANumber);
+        }
+        let moments = scores.map(|scores| Moments::of(scores.iter().copied()));
+        let grid = Grid::new(&scores, mismatch, moments.different.deviation);
+        // Fits the trials with each speaker counted the given number of times.
+        let fit = |counts: &[f64]| {
+            let mut masses = NO_MASS;
+            for (trial, weight) in &weighted {
+                let count = counts[trial.speakers[0]] * if trial.same() { 1.0 } else { counts[trial.speakers[1]] };
+                deposit(masses.of_mut(trial.same()), grid.place(trial.observation.score), weight * count);
+            }
+            grid.fit(&masses)
+        };
+        let speakers = trials.iter().flat_map(|trial| trial.speakers).max().map_or(0, |last| last + 1);
+        let without = |folds: [usize; 2]| fit(&(0..speakers).map(|speaker| f64::from(!folds.contains(&fold(speaker)))).collect::<Vec<_>>());
+        let held_out: Vec<Ladder> = fold_pairs().into_par_iter().map(without).collect::<Result<_>>()?;
+        let resample = |draw: u64| {
+            let (mut rng, mut counts) = (ChaCha8Rng::seed_from_u64(seed.wrapping_add(draw)), vec![0.0; speakers]);
+            (0..speakers).for_each(|_| counts[rng.random_range(0..speakers)] += 1.0);
+            // A draw that happens to hold one kind of trial only says nothing.
+            fit(&counts).ok()
+        };
+        let (ladder, resampled) = (fit(&vec![1.0; speakers])?, (0..RESAMPLINGS).into_par_iter().filter_map(resample).collect());
+
+        let guarded = |trial: &Trial| {
+            held_out[trial.fold_pair()].apply(trial.observation.score, mismatch.level(prior, trial.observation.atypicality))
+        };
+        let bounds = Bounds::of(&trials::collect(&weighted, |trial| guarded(trial).ln()));
+        let ranked = Metrics::of(trials::collect(&weighted, |trial| held_out[trial.fold_pair()].plain.apply(trial.observation.score).ln()))?;
+        let reported = Metrics::of(trials::collect(&weighted, |trial| bounds.apply(guarded(trial)).ln()))?;
+        let same = trials.iter().filter(|trial| trial.same()).count();
+        let validation = Validation {
+            trials: Classes { same, different: trials.len() - same },
+            units: scores.weights().map(|weight| weight.round() as usize),
+            metrics: Metrics { eer: ranked.eer, min_cllr: ranked.min_cllr, ..reported },
+            bounds,
+            calibration: ladder.plain,
+            scores: moments,
+            atypicality: Moments::of(trials.iter().map(|trial| trial.observation.atypicality)),
+            histogram: Histogram::of(&scores),
+            tippett: quantiles(&trials::collect(&weighted, |trial| bounds.apply(guarded(trial)).log10())),
+        };
+        Ok(Validated { validation, ladder, resampled, mismatch: mismatch.clone(), prior })
+    }
+
+    pub fn weigh(&self, Observation { score, atypicality }: Observation) -> Result<Evidence> {
+        if !(score.0 + atypicality).is_finite() {
+            return Err(Error::NotANumber);
+        }
+        let (level, bounds) = (self.mismatch.level(self.prior, atypicality), self.validation.bounds);
+        let guarded = self.ladder.apply(score, level);
+        let log10_lr = bounds.apply(guarded);
+        let mut draws: Vec<LogLr> = self.resampled.iter().map(|ladder| bounds.apply(ladder.apply(score, level))).collect();
+        let (tail, last) = (draws.len() / 40, draws.len() - 1);
+        let [low, high] = [tail, last - tail].map(|rank| draws.select_nth_unstable_by(rank, |a, b| a.0.total_cmp(&b.0)).1.0);
+        Ok(Evidence {
+            log10_lr,
+            log10_lr_unbounded: self.ladder.plain.apply(score),
+            interval: [LogLr(low.min(log10_lr.0)), LogLr(high.max(log10_lr.0))],
+            bounded: log10_lr != guarded,
+            score,
+            atypicality,
+            mismatch_chance: MISMATCH_CHANCES[level],
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::allowance::DayChange;
+    use crate::testing::normals;
+
+    fn observe(score: f64, atypicality: f64) -> Observation {
+        Observation { score: Score(score), atypicality }
+    }
+
+    /// One trial for each ordered pair of `speakers`, with same-speaker scores `separation` deviations higher.
+    fn trials(speakers: usize, separation: f64, relation: Relation) -> Vec<Trial> {
+        let trial = |(index, noise): (usize, f64)| {
+            let speakers = [index / speakers, index % speakers];
+            let (shift, relation) = if speakers[0] == speakers[1] { (separation, relation) } else { (0.0, Relation::DifferentSpeakers) };
+            Trial { observation: observe(noise + shift, 0.0), speakers, relation }
+        };
+        normals(1, speakers * speakers).into_iter().enumerate().map(trial).collect()
+    }
+
+    fn validate(trials: &[Trial], allowances: &Allowances) -> Validated {
+        Validated::new(trials, allowances, 0.25, 1).unwrap()
+    }
+
+    #[test]
+    fn a_gaussian_population_gives_the_true_ratio_inside_its_interval() {
+        let validated = validate(&trials(300, 2.0, Relation::DifferentDays), &Allowances::none());
+        let evidence = validated.weigh(observe(2.5, 0.0)).unwrap();
+        assert!(evidence.interval[0].ln() < 3.0 && 3.0 < evidence.interval[1].ln(), "{evidence:?}");
+        assert!(evidence.interval[1].ln() - evidence.interval[0].ln() < 1.2);
+        assert!((validated.validation.metrics.cllr - 0.514).abs() < 0.05);
+        assert_eq!(validated.weigh(observe(f64::NAN, 0.0)), Err(Error::NotANumber));
+    }
+
+    #[test]
+    fn the_speakers_bound_the_ratio_and_duplicates_do_not_widen_it() {
+        let once = trials(20, 30.0, Relation::DifferentDays);
+        let [once, often] = [once.clone(), once.repeat(25)].map(|trials| validate(&trials, &Allowances::none()));
+        assert_eq!(once.validation.bounds, often.validation.bounds);
+        assert_eq!(often.validation.units, Classes { same: 20, different: 190 });
+        let [low, high] = [-1e3, 1e3].map(|score| often.weigh(observe(score, 0.0)).unwrap());
+        assert!(low.bounded && high.bounded);
+        assert!(low.log10_lr.log10() >= -(21f64.log10()) && high.log10_lr.log10() <= 191f64.log10());
+    }
+
+    #[test]
+    fn scores_without_information_give_no_evidence() {
+        let validated = validate(&trials(30, 0.0, Relation::DifferentDays), &Allowances::none());
+        assert!(validated.weigh(observe(9.0, 0.0)).unwrap().log10_lr.log10() < 0.05);
+    }
+
+    #[test]
+    fn same_day_trials_do_not_exclude_the_suspect_on_another_day() {
+        let allowances = Allowances { same_day: DayChange { loss: 0.4, spread: 0.15 }, ..Allowances::none() };
+        let weigh = |relation| validate(&trials(60, 5.0, relation), &allowances).weigh(observe(2.0, 0.0)).unwrap().log10_lr.log10();
+        assert!(weigh(Relation::DifferentDays) < -0.5 && weigh(Relation::SameDay) > 0.0);
+    }
+
+    #[test]
+    fn an_atypical_pair_shrinks_toward_one() {
+        let mismatch = Mismatch { shifts: vec![Classes { same: 1.0, different: 2.5 }], evidence: Calibration { slope: 2.0, offset: -1.0 } };
+        let validated = validate(&trials(60, 4.0, Relation::DifferentDays), &Allowances { mismatch, ..Allowances::none() });
+        let [typical, atypical] = [-1.0, 3.0].map(|z| validated.weigh(observe(3.5, z)).unwrap());
+        assert!(typical.log10_lr.log10() > 1.0 && atypical.log10_lr == LogLr::NEUTRAL, "{typical:?} {atypical:?}");
+        assert_eq!(typical.log10_lr_unbounded, atypical.log10_lr_unbounded);
+    }
+}

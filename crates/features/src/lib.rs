@@ -1,0 +1,33 @@
+//! Samples to measurements: MFCCs and filterbanks, speech detection, quality and fingerprints.
+
+mod bands;
+mod degrade;
+mod fingerprint;
+mod frames;
+mod front_end;
+mod mel;
+mod quality;
+mod spectrum;
+mod speech;
+
+pub use degrade::{Degradation, degrade};
+pub use fingerprint::{Fingerprint, FingerprintIndex};
+pub use frames::Frames;
+pub use front_end::{FrontEnd, MeanNormalisation};
+pub use mel::log_floored;
+pub use quality::{Levels, bandwidth_hz, clipped_share};
+pub use spectrum::Window;
+pub use speech::{Detection, Detector, STEPS_PER_S, Speech};
+
+/// A recipe's option that cannot work.
+#[derive(Debug, thiserror::Error)]
+#[error("`{option}` must be {requirement}")]
+pub struct InvalidOption {
+    pub option: &'static str,
+    pub requirement: &'static str,
+}
+
+/// Fails unless an option meets its requirement.
+pub fn require(met: bool, option: &'static str, requirement: &'static str) -> Result<(), InvalidOption> {
+    if met { Ok(()) } else { Err(InvalidOption { option, requirement }) }
+}

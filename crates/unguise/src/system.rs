@@ -1,0 +1,100 @@
+//! Systems: one or more engines in one hashed file.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use unguise_engines::backend::Backend;
+use unguise_engines::gmm::{Gmm, GmmUbm};
+use unguise_engines::ivector::{IvectorExtractor, TotalVariability};
+use unguise_engines::{Engine, Tensors, VectorEngine};
+use unguise_features::Detector;
+
+use crate::{Digest, Error, Recipe, Result};
+
+/// The version of the system file. Every earlier version must stay readable.
+const FORMAT: u64 = 1;
+
+/// How one engine was made.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Design {
+    pub recipe: Recipe,
+    /// What it was trained on, for reports.
+    pub training: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    format: u64,
+    engines: Vec<Design>,
+}
+
+pub struct Member {
+    pub design: Design,
+    pub engine: Box<dyn Engine>,
+}
+
+pub struct System {
+    pub name: String,
+    /// Of the file.
+    pub sha256: Digest,
+    pub members: Vec<Member>,
+}
+
+fn prefix(member: usize) -> String {
+    format!("engine{member}.")
+}
+
+fn load_engine(recipe: &Recipe, tensors: &Tensors) -> unguise_engines::Result<Box<dyn Engine>> {
+    let invalid = |cause: String| unguise_engines::Error::Model(format!("its recipe is invalid: {cause}"));
+    recipe.check().map_err(|cause| invalid(cause.to_string()))?;
+    let (front_end, ubm) = (recipe.front_end.clone(), Gmm::load(tensors, recipe.front_end.dim())?);
+    match (&recipe.map, &recipe.ivector) {
+        (Some(map), _) => Ok(Box::new(GmmUbm { front_end, ubm, relevance: map.relevance, top: map.top })),
+        (_, Some(options)) => {
+            let variability = TotalVariability::load(tensors, &ubm, options.rank)?;
+            let embedder = Box::new(IvectorExtractor { front_end, ubm, frame_weight: options.frame_weight, variability });
+            Ok(Box::new(VectorEngine { embedder, backend: Backend::load(tensors, options.rank, recipe.backend.scoring)? }))
+        }
+        (None, None) => Err(invalid("it names no engine".into())),
+    }
+}
+
+impl System {
+    /// The bytes of a system file.
+    pub fn encode(members: Vec<(Design, Tensors)>) -> Vec<u8> {
+        let (mut all, mut engines) = (Tensors::default(), Vec::new());
+        for (index, (design, tensors)) in members.into_iter().enumerate() {
+            all.nest(&prefix(index), tensors);
+            engines.push(design);
+        }
+        all.encode(serde_json::to_value(Header { format: FORMAT, engines }).expect("keys are strings"))
+    }
+
+    pub fn decode(name: &str, bytes: &[u8]) -> Result<Self> {
+        let unusable = |cause: &dyn std::fmt::Display| Error::input(name, format!("is not a usable system: {cause}"));
+        let (decoded, sha256) = rayon::join(|| Tensors::decode(bytes), || Digest::of_bytes(bytes));
+        let (mut tensors, header) = decoded.map_err(|cause| unusable(&cause))?;
+        if let Some(format) = header["format"].as_u64().filter(|&format| format > FORMAT) {
+            return Err(unusable(&format!("its format {format} is newer than this program's {FORMAT}\n  update unguise")));
+        }
+        let header: Header = serde_json::from_value(header).map_err(|cause| unusable(&cause))?;
+        let mut members = Vec::new();
+        for (index, design) in header.engines.into_iter().enumerate() {
+            let engine = load_engine(&design.recipe, &tensors.unnest(&prefix(index))).map_err(|cause| unusable(&cause))?;
+            members.push(Member { design, engine });
+        }
+        if members.is_empty() {
+            return Err(unusable(&"it has no engine"));
+        }
+        Ok(System { name: name.into(), sha256, members })
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::decode(&path.display().to_string(), &std::fs::read(path).map_err(Error::io(path))?)
+    }
+
+    /// The first engine's detector serves them all, so that they hear the same speech.
+    pub fn detector(&self) -> &Detector {
+        &self.members[0].design.recipe.detector
+    }
+}
