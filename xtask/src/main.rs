@@ -1,1 +1,54 @@
-fn main(){}
+//! Project chores, one command each.
+
+mod accuracy;
+mod allowances;
+mod bench;
+mod builtin;
+mod corpora;
+mod days;
+
+use std::path::{Path, PathBuf};
+
+use clap::{Parser, Subcommand};
+use unguise::{Context, Monitor};
+
+#[derive(Parser)]
+struct Arguments {
+    /// The folder that holds `corpora` and `benchmarks`
+    #[arg(long, global = true, default_value = "../shared")]
+    data: PathBuf,
+    #[command(subcommand)]
+    chore: Chore,
+}
+
+#[derive(Subcommand)]
+enum Chore {
+    /// Run the case benchmarks and the cross-day check, and fail if a figure misses its limit
+    Accuracy(accuracy::Options),
+    /// Time each stage beside its peer, on one thread
+    Bench(bench::Options),
+    /// Remake the built-in system, the generic population and the allowances
+    Builtin,
+}
+
+/// The repository's root.
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies in the workspace")
+}
+
+struct Notes;
+
+impl Monitor for Notes {
+    fn note(&self, text: &str) {
+        eprintln!("{text}");
+    }
+}
+
+fn main() -> anyhow::Result<()> {
+    let Arguments { data, chore } = Arguments::parse();
+    match chore {
+        Chore::Accuracy(options) => accuracy::run(&data, &options),
+        Chore::Bench(options) => bench::run(&data, &options),
+        Chore::Builtin => builtin::run(&data, &Context::under(root().join("target/builtin"), &Notes)),
+    }
+}

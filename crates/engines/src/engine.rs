@@ -37,6 +37,10 @@ pub trait Engine: Scorer {
     /// A scorer adapted to a population, given in the conditions of each side; `None` if this engine does not adapt.
     fn adapt(&self, speakers: &[&Speaker], recordings: &[&Representation]) -> Option<Box<dyn Scorer + '_>>;
 
+    /// A second view of how alike they are, laid out as scores are, that discounts nothing as nuisance. It shows
+    /// differences of room and style that scores are trained to ignore. `None` if there is no such view.
+    fn likeness(&self, speakers: &[&Speaker], recordings: &[&Representation]) -> Option<Vec<f32>>;
+
     /// The length of a representation, if it is an embedding that means something outside this engine.
     fn embedding_dim(&self) -> Option<usize>;
 }

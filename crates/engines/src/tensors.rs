@@ -19,6 +19,7 @@ enum Values {
     Float(Vec<f32>),
     /// Multiples of one step a row, which the array `NAME.step` holds.
     Quantised(Vec<i8>),
+    Words(Vec<u16>),
 }
 
 /// Matrices by name, each rows × columns with one row after another.
@@ -46,6 +47,14 @@ impl Tensors {
         self.put(&format!("{name}.step"), 1, &steps);
     }
 
+    pub fn put_words(&mut self, name: &str, words: &[u16]) {
+        self.0.insert(name.into(), ([1, words.len()], Values::Words(words.to_vec())));
+    }
+
+    pub fn words(&self, name: &str) -> Option<&[u16]> {
+        if let (_, Values::Words(words)) = self.0.get(name)? { Some(words) } else { None }
+    }
+
     /// Rows and columns.
     pub fn shape(&self, name: &str) -> Result<[usize; 2]> {
         self.0.get(name).map(|(shape, _)| *shape).ok_or_else(|| Error::Model(format!("it lacks the array `{name}`")))
@@ -59,6 +68,7 @@ impl Tensors {
         }
         let values = match &self.0[name].1 {
             Values::Float(values) => values.clone(),
+            Values::Words(words) => words.iter().copied().map(f32::from).collect(),
             Values::Quantised(levels) => {
                 let steps = self.get(&format!("{name}.step"), [shape[0], 1])?;
                 let mut values = Vec::with_capacity(levels.len());
@@ -92,6 +102,7 @@ impl Tensors {
             let (dtype, bytes) = match values {
                 Values::Float(values) => (Dtype::F32, bytemuck::cast_slice(values)),
                 Values::Quantised(levels) => (Dtype::I8, bytemuck::cast_slice(levels)),
+                Values::Words(words) => (Dtype::U16, bytemuck::cast_slice(words)),
             };
             (name, TensorView::new(dtype, shape.to_vec(), bytes).expect("the shape was taken from the values"))
         });
@@ -122,6 +133,7 @@ impl Tensors {
             let values = match view.dtype() {
                 Dtype::F32 => Values::Float(bytemuck::pod_collect_to_vec(view.data())),
                 Dtype::I8 => Values::Quantised(bytemuck::pod_collect_to_vec(view.data())),
+                Dtype::U16 => Values::Words(bytemuck::pod_collect_to_vec(view.data())),
                 other => return Err(broken(&format!("`{name}` is {other}"))),
             };
             let shape = view.shape().try_into().map_err(|_| broken(&format!("`{name}` is not a matrix")))?;

@@ -46,6 +46,10 @@ impl Engine for VectorEngine {
         Some(Box::new(self.backend.adapt(speakers, recordings)))
     }
 
+    fn likeness(&self, speakers: &[&Speaker], recordings: &[&Representation]) -> Option<Vec<f32>> {
+        Some(self.backend.cosine().score(speakers, recordings))
+    }
+
     fn embedding_dim(&self) -> Option<usize> {
         Some(self.embedder.dim())
     }

@@ -4,11 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Classes, Weighted};
 
-/// Each class's values at evenly spaced ranks, from the lowest to the highest: what a Tippett plot draws.
-pub fn quantiles(values: &Classes<Vec<Weighted>>) -> Classes<Vec<f64>> {
+/// Each class's sorted values at evenly spaced ranks, from the lowest to the highest: what a Tippett plot draws.
+pub fn quantiles(sorted: &Classes<Vec<Weighted>>) -> Classes<Vec<f64>> {
     const STEPS: usize = 200;
-    let mut sorted = values.clone();
-    crate::metrics::sort(&mut sorted);
     sorted.map(|values| {
         let (total, mut below, mut points) = (values.iter().map(|x| x.weight).sum::<f64>(), 0.0, Vec::new());
         for x in values {
@@ -49,7 +47,7 @@ mod tests {
 
     #[test]
     fn curves_keep_the_extremes_and_the_shares() {
-        let values = classes(&[3.0, 1.0], &[0.0]);
+        let values = classes(&[1.0, 3.0], &[0.0]);
         let same = quantiles(&values).same;
         assert_eq!((same.len(), same[0], same[99], same[100], same[200]), (201, 1.0, 1.0, 3.0, 3.0));
         let shares = Histogram::of(&values).shares;

@@ -4,6 +4,7 @@ pub mod allowance;
 pub mod calibration;
 pub mod cohort;
 pub mod curves;
+pub mod fusion;
 pub mod metrics;
 #[cfg(test)]
 mod testing;

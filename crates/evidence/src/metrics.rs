@@ -28,15 +28,8 @@ pub struct Metrics {
 }
 
 /// ln(1 + e^x), for any x.
-pub(crate) fn softplus(x: f64) -> f64 {
+fn softplus(x: f64) -> f64 {
     x.max(0.0) + (-x.abs()).exp().ln_1p()
-}
-
-/// Sorts each class, lowest first.
-pub(crate) fn sort(values: &mut Classes<Vec<Weighted>>) {
-    let order = |a: &Weighted, b: &Weighted| a.value.total_cmp(&b.value).then(a.weight.total_cmp(&b.weight));
-    values.same.par_sort_unstable_by(order);
-    values.different.par_sort_unstable_by(order);
 }
 
 /// The weights of each class in each run of the hull, lowest values first. Ties always share a run.
@@ -60,7 +53,7 @@ impl Metrics {
     /// The figures of natural-log likelihood ratios.
     pub fn of(mut log_lrs: Classes<Vec<Weighted>>) -> Result<Self> {
         log_lrs.check()?;
-        sort(&mut log_lrs);
+        log_lrs.sort();
         let totals = log_lrs.weights();
         let (mut eer, mut min_cllr, mut miss, mut false_alarm) = (0.0, 0.0, 0.0, 1.0);
         for run in hull(&log_lrs) {

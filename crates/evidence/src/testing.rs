@@ -2,7 +2,8 @@
 
 use rand::{RngExt, SeedableRng};
 
-use crate::{Classes, Weighted};
+use crate::validation::{Observation, Relation, Trial};
+use crate::{Classes, Score, Weighted};
 
 pub fn normals(seed: u64, count: usize) -> Vec<f64> {
     let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(seed);
@@ -16,4 +17,14 @@ pub fn classes(same: &[f64], different: &[f64]) -> Classes<Vec<Weighted>> {
 /// Scores from N(`separation`, 1) and N(0, 1), whose true natural-log LR is `separation` (s - `separation`/2).
 pub fn gaussian_scores(separation: f64, count: usize) -> Classes<Vec<Weighted>> {
     classes(&normals(1, count).iter().map(|x| x + separation).collect::<Vec<_>>(), &normals(2, count))
+}
+
+/// One trial for each ordered pair of `speakers`, with same-speaker scores `separation` deviations higher.
+pub fn trials(seed: u64, speakers: usize, separation: f64, relation: Relation) -> Vec<Trial> {
+    let trial = |(index, noise): (usize, f64)| {
+        let speakers = [index / speakers, index % speakers];
+        let (shift, relation) = if speakers[0] == speakers[1] { (separation, relation) } else { (0.0, Relation::DifferentSpeakers) };
+        Trial { observation: Observation { score: Score(noise + shift), atypicality: 0.0 }, speakers, relation }
+    };
+    normals(seed, speakers * speakers).into_iter().enumerate().map(trial).collect()
 }

@@ -2,6 +2,7 @@
 
 use std::f64::consts::LN_10;
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
@@ -81,6 +82,13 @@ impl Classes<Vec<Weighted>> {
 
     pub fn iter(&self) -> impl Iterator<Item = &Weighted> + Clone {
         self.same.iter().chain(&self.different)
+    }
+
+    /// Sorts each class, lowest first.
+    pub fn sort(&mut self) {
+        let order = |a: &Weighted, b: &Weighted| a.value.total_cmp(&b.value).then(a.weight.total_cmp(&b.weight));
+        self.same.par_sort_unstable_by(order);
+        self.different.par_sort_unstable_by(order);
     }
 
     /// Fails unless both kinds are present and every value is a number.

@@ -5,8 +5,6 @@
 
 use std::collections::HashMap;
 
-use serde::{Deserialize, Serialize};
-
 use crate::Detection;
 use crate::bands::BANDS;
 use crate::mel::log_floored;
@@ -23,8 +21,8 @@ const MAX_BIT_ERRORS: f64 = 0.22;
 const INDEX_STRIDE: usize = 3;
 
 /// One word of bits for each step of a recording.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Fingerprint(Vec<u16>);
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Fingerprint(pub Vec<u16>);
 
 impl Fingerprint {
     pub fn of(detection: &Detection) -> Self {

@@ -201,11 +201,12 @@ impl Speech {
         Speech { signal, steps: self.steps[span].to_vec() }
     }
 
-    /// Adds `other` at the end.
-    pub fn append(&mut self, other: &Speech) {
+    /// This speech followed by `other`.
+    pub fn join(mut self, other: Speech) -> Speech {
         self.steps.extend([false; 2]);
         self.signal.samples.resize(self.sample_at(self.steps.len()), 0.0);
         self.signal.samples.extend(&other.signal.at_rate(self.signal.rate_hz).samples);
         self.steps.extend(&other.steps);
+        self
     }
 }

@@ -43,13 +43,27 @@ impl<'a> Context<'a> {
 
     /// Runs one stage: `work` on each of `items` in parallel. Results keep their order, and so does the first error.
     pub(crate) fn map<T: Sync, R: Send>(&self, stage: &str, items: &[T], work: impl Fn(&T) -> Result<R> + Sync) -> Result<Vec<R>> {
-        const WAVE: usize = 256;
-        self.monitor.start(stage, items.len() as u64);
         let mut results = Vec::with_capacity(items.len());
-        for wave in items.chunks(WAVE) {
-            let done: Vec<Result<R>> = wave.par_iter().with_max_len(1).map(|item| work(item).inspect(|_| self.monitor.advance(1))).collect();
-            done.into_iter().try_for_each(|result| result.map(|result| results.push(result)))?;
-        }
+        self.waves(stage, items, work, |_, wave| {
+            results.extend(wave);
+            Ok(())
+        })?;
         Ok(results)
+    }
+
+    /// As [`map`](Self::map), but hands the results to `take` a wave at a time, so that they need not all be held.
+    pub(crate) fn waves<T: Sync, R: Send>(
+        &self,
+        stage: &str,
+        items: &[T],
+        work: impl Fn(&T) -> Result<R> + Sync,
+        mut take: impl FnMut(&[T], Vec<R>) -> Result<()>,
+    ) -> Result<()> {
+        self.monitor.start(stage, items.len() as u64);
+        for wave in items.chunks(96 * rayon::current_num_threads()) {
+            let done: Vec<Result<R>> = wave.par_iter().with_max_len(1).map(|item| work(item).inspect(|_| self.monitor.advance(1))).collect();
+            take(wave, done.into_iter().collect::<Result<_>>()?)?;
+        }
+        Ok(())
     }
 }

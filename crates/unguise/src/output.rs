@@ -96,3 +96,10 @@ pub fn new_results_folder(name: &str) -> Result<PathBuf> {
 pub fn text_cell(text: &str) -> std::borrow::Cow<'_, str> {
     if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}").into() } else { text.into() }
 }
+
+/// A whole CSV file. Cells that hold users' text must have passed [`text_cell`].
+pub fn csv_bytes<const N: usize>(columns: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> Vec<u8> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    let written = writer.write_record(columns).and_then(|()| rows.into_iter().try_for_each(|row| writer.write_record(row)));
+    written.ok().and_then(|()| writer.into_inner().ok()).expect("memory takes every row")
+}

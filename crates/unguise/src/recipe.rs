@@ -10,12 +10,10 @@ use unguise_features::{Detector, FrontEnd, InvalidOption, require};
 use crate::text::read_toml;
 use crate::{Error, Result};
 
-const NAMED: [(&str, &str); 5] = [
+const NAMED: [(&str, &str); 3] = [
     ("builtin", include_str!("../recipes/builtin.toml")),
     ("ivector", include_str!("../recipes/ivector.toml")),
     ("gmm-ubm", include_str!("../recipes/gmm-ubm.toml")),
-    ("mfcc", include_str!("../recipes/mfcc.toml")),
-    ("fbank", include_str!("../recipes/fbank.toml")),
 ];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

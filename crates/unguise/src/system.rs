@@ -3,11 +3,13 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use unguise_engines::backend::Backend;
+use unguise_engines::backend::{Backend, Scoring};
 use unguise_engines::gmm::{Gmm, GmmUbm};
 use unguise_engines::ivector::{IvectorExtractor, TotalVariability};
 use unguise_engines::{Engine, Tensors, VectorEngine};
+use unguise_evidence::Normalisation;
 use unguise_features::Detector;
+use unguise_report::SystemFacts;
 
 use crate::{Digest, Error, Recipe, Result};
 
@@ -30,6 +32,8 @@ struct Header {
 
 pub struct Member {
     pub design: Design,
+    /// Names its entries in the cache.
+    pub id: Digest,
     pub engine: Box<dyn Engine>,
 }
 
@@ -59,6 +63,25 @@ fn load_engine(recipe: &Recipe, tensors: &Tensors) -> unguise_engines::Result<Bo
     }
 }
 
+impl Design {
+    pub fn normalisation(&self) -> Normalisation {
+        self.recipe.normalisation
+    }
+
+    /// What the engine is, in a sentence for reports.
+    pub fn describe(&self) -> String {
+        let Recipe { front_end, ubm, backend, .. } = &self.recipe;
+        let kind = if front_end.cepstra == 0 { "filterbank" } else { "MFCC" };
+        let features = format!("{} {kind} features over {}-{} Hz", front_end.dim(), front_end.low_hz, front_end.top_hz());
+        let scoring = if backend.scoring == Scoring::Plda { "PLDA" } else { "cosine" };
+        let engine = match &self.recipe.ivector {
+            Some(options) => format!("{}-dimensional i-vectors with {scoring} scoring", options.rank),
+            None => "GMM-UBM scoring".into(),
+        };
+        format!("{engine}, from {} Gaussians on {features}, trained on {}", ubm.gaussians, self.training)
+    }
+}
+
 impl System {
     /// The bytes of a system file.
     pub fn encode(members: Vec<(Design, Tensors)>) -> Vec<u8> {
@@ -81,7 +104,7 @@ impl System {
         let mut members = Vec::new();
         for (index, design) in header.engines.into_iter().enumerate() {
             let engine = load_engine(&design.recipe, &tensors.unnest(&prefix(index))).map_err(|cause| unusable(&cause))?;
-            members.push(Member { design, engine });
+            members.push(Member { design, id: Digest::of(&(sha256, index)), engine });
         }
         if members.is_empty() {
             return Err(unusable(&"it has no engine"));
@@ -91,6 +114,21 @@ impl System {
 
     pub fn read(path: &Path) -> Result<Self> {
         Self::decode(&path.display().to_string(), &std::fs::read(path).map_err(Error::io(path))?)
+    }
+
+    /// `builtin`, or a system file.
+    pub fn find(name: &str) -> Result<Self> {
+        if name == crate::builtin::NAME { crate::builtin::system() } else { Self::read(Path::new(name)) }
+    }
+
+    pub fn facts(&self) -> SystemFacts {
+        let engines = self.members.iter().map(|member| member.design.describe()).collect();
+        SystemFacts { name: self.name.clone(), sha256: self.sha256.to_string(), engines }
+    }
+
+    /// Whether an engine hears above the telephone band, so that a wide recording must not meet a narrow one.
+    pub fn needs_common_band(&self) -> bool {
+        self.members.iter().any(|member| member.design.recipe.front_end.top_hz() > 4_000.0)
     }
 
     /// The first engine's detector serves them all, so that they hear the same speech.

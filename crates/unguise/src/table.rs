@@ -1,19 +1,18 @@
 //! Tables as people save them: commas, semicolons or tabs, a title above the header, empty rows, any letter case.
 
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use csv::StringRecord;
 
-use crate::text::read_text;
 use crate::{Error, Result};
 
 /// The header is looked for among this many first rows.
 const HEADER_ROWS: usize = 30;
 
-pub struct Table {
-    path: PathBuf,
-    text: String,
+pub struct Table<'a> {
+    path: &'a Path,
+    text: &'a str,
     delimiter: u8,
     /// Records down to the header, inclusive.
     skipped: usize,
@@ -22,7 +21,7 @@ pub struct Table {
 }
 
 pub struct Row<'a> {
-    table: &'a Table,
+    table: &'a Table<'a>,
     record: &'a StringRecord,
 }
 
@@ -30,39 +29,31 @@ fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
     csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes())
 }
 
-impl Table {
-    /// Reads a table whose header is the first row that names one of the `wanted` columns.
-    pub fn read(path: &Path, wanted: &[&str]) -> Result<Self> {
-        let text = read_text(path)?;
+impl<'a> Table<'a> {
+    /// The table in the `text` of a file, whose header is the first row that names one of the `wanted` columns.
+    /// `None` if there is no such row.
+    pub fn parse(path: &'a Path, text: &'a str, wanted: &[&str]) -> Option<Result<Self>> {
         let header = |delimiter: u8| {
-            let rows = reader(&text, delimiter).into_records().take(HEADER_ROWS).map_while(|record| record.ok());
+            let rows = reader(text, delimiter).into_records().take(HEADER_ROWS).map_while(|record| record.ok());
             let mut named = rows.map(|record| record.iter().map(|cell| cell.trim().to_lowercase()).collect::<Vec<_>>()).enumerate();
             let (index, columns) = named.find(|(_, columns)| columns.iter().any(|column| wanted.contains(&column.as_str())))?;
             Some((delimiter, index + 1, columns))
         };
         // Of equally wide readings the last wins, so a single column is read with commas.
-        let Some((delimiter, skipped, columns)) = b"\t;,".iter().copied().filter_map(header).max_by_key(|found| found.2.len()) else {
-            return Err(Error::input(path.display(), format!("has no header row with a `{}` column", wanted.join("` or `"))));
-        };
+        let (delimiter, skipped, columns) = b"\t;,".iter().copied().filter_map(header).max_by_key(|found| found.2.len())?;
         if let Some((_, twice)) = columns.iter().enumerate().find(|(i, name)| !name.is_empty() && columns[..*i].contains(name)) {
-            return Err(Error::input(path.display(), format!("has two columns named `{twice}`")));
+            return Some(Err(Error::input(path.display(), format!("has two columns named `{twice}`"))));
         }
-        Ok(Table { path: path.into(), text, delimiter, skipped, columns })
+        Some(Ok(Table { path, text, delimiter, skipped, columns }))
     }
 
     pub fn column(&self, name: &str) -> Option<usize> {
         self.columns.iter().position(|column| column.eq_ignore_ascii_case(name))
     }
 
-    /// A column that must be there.
-    pub fn require(&self, name: &str) -> Result<usize> {
-        let cause = || format!("has no `{name}` column; it has {}", self.columns.join(", "));
-        self.column(name).ok_or_else(|| Error::input(self.path.display(), cause()))
-    }
-
     /// Calls `visit` with each row below the header that is not empty.
     pub fn for_each(&self, mut visit: impl FnMut(Row) -> Result<()>) -> Result<()> {
-        let (mut reader, mut record, mut count) = (reader(&self.text, self.delimiter), StringRecord::new(), 0);
+        let (mut reader, mut record, mut count) = (reader(self.text, self.delimiter), StringRecord::new(), 0);
         while reader.read_record(&mut record).map_err(|cause| Error::input(self.path.display(), cause))? {
             count += 1;
             if count <= self.skipped || record.iter().all(|cell| cell.trim().is_empty()) {

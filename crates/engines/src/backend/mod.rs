@@ -127,21 +127,28 @@ impl Backend {
     pub fn adapt(&self, speakers: &[&Speaker], recordings: &[&Representation]) -> Adapted<'_> {
         Adapted {
             backend: self,
+            plda: self.plda.as_ref(),
             speaker_centre: mean(speakers.iter().map(|speaker| &speaker.0[..])),
             recording_centre: mean(recordings.iter().map(|recording| &recording.0[..])),
         }
+    }
+
+    /// Cosine scoring of the projected vectors, whatever this back end's own scoring is.
+    pub fn cosine(&self) -> Adapted<'_> {
+        Adapted { backend: self, plda: None, speaker_centre: self.centre.clone(), recording_centre: self.centre.clone() }
     }
 }
 
 impl Scorer for Backend {
     fn score(&self, speakers: &[&Speaker], recordings: &[&Representation]) -> Vec<f32> {
-        Adapted { backend: self, speaker_centre: self.centre.clone(), recording_centre: self.centre.clone() }.score(speakers, recordings)
+        Adapted { plda: self.plda.as_ref(), ..self.cosine() }.score(speakers, recordings)
     }
 }
 
 /// A back end with its own centre for each side of a comparison.
 pub struct Adapted<'a> {
     backend: &'a Backend,
+    plda: Option<&'a Plda>,
     speaker_centre: Vec<f32>,
     recording_centre: Vec<f32>,
 }
@@ -152,7 +159,7 @@ impl Scorer for Adapted<'_> {
         let backend = self.backend;
         // Either scoring ends as a dot product of one vector from each side.
         let mut right = backend.project(speakers.iter().map(|speaker| &speaker.0[..]), &self.speaker_centre);
-        if let Some(plda) = &backend.plda {
+        if let Some(plda) = self.plda {
             right = plda.factors(&right, false);
         }
         let dim = right.len() / speakers.len().max(1);
@@ -161,7 +168,7 @@ impl Scorer for Adapted<'_> {
         let blocks = scores.par_chunks_mut(BLOCK_RECORDINGS * speakers.len().max(1)).zip(recordings.par_chunks(BLOCK_RECORDINGS));
         blocks.for_each(|(scores, block)| {
             let left = backend.project(block.iter().map(|recording| &recording.0[..]), &self.recording_centre);
-            weights.apply_into(&backend.plda.as_ref().map(|plda| plda.factors(&left, true)).unwrap_or(left), scores);
+            weights.apply_into(&self.plda.map(|plda| plda.factors(&left, true)).unwrap_or(left), scores);
         });
         scores
     }

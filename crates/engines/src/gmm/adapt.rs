@@ -127,6 +127,10 @@ impl Engine for GmmUbm {
         None
     }
 
+    fn likeness(&self, _: &[&Speaker], _: &[&Representation]) -> Option<Vec<f32>> {
+        None
+    }
+
     fn embedding_dim(&self) -> Option<usize> {
         None
     }

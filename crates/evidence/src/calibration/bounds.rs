@@ -23,7 +23,7 @@ impl Bounds {
     /// The bounds that validated natural-log LRs support.
     pub fn of(log_lrs: &Classes<Vec<Weighted>>) -> Self {
         let (totals, mut sorted) = (log_lrs.weights(), log_lrs.clone());
-        crate::metrics::sort(&mut sorted);
+        sorted.sort();
         for values in [&mut sorted.same, &mut sorted.different] {
             (1..values.len()).for_each(|index| values[index].weight += values[index - 1].weight);
         }

@@ -100,18 +100,20 @@ impl Validated {
         };
         let bounds = Bounds::of(&trials::collect(&weighted, |trial| guarded(trial).ln()));
         let ranked = Metrics::of(trials::collect(&weighted, |trial| held_out[trial.fold_pair()].plain.apply(trial.observation.score).ln()))?;
-        let reported = Metrics::of(trials::collect(&weighted, |trial| bounds.apply(guarded(trial)).ln()))?;
+        let mut reported = trials::collect(&weighted, |trial| bounds.apply(guarded(trial)).ln());
+        reported.sort();
+        let tippett = quantiles(&reported).map(|values| values.iter().map(|value| value / std::f64::consts::LN_10).collect());
         let same = trials.iter().filter(|trial| trial.same()).count();
         let validation = Validation {
             trials: Classes { same, different: trials.len() - same },
             units: scores.weights().map(|weight| weight.round() as usize),
-            metrics: Metrics { eer: ranked.eer, min_cllr: ranked.min_cllr, ..reported },
+            metrics: Metrics { eer: ranked.eer, min_cllr: ranked.min_cllr, ..Metrics::of(reported)? },
             bounds,
             calibration: ladder.plain,
             scores: moments,
             atypicality: Moments::of(trials.iter().map(|trial| trial.observation.atypicality)),
             histogram: Histogram::of(&scores),
-            tippett: quantiles(&trials::collect(&weighted, |trial| bounds.apply(guarded(trial)).log10())),
+            tippett,
         };
         Ok(Validated { validation, ladder, resampled, mismatch: mismatch.clone(), prior })
     }
@@ -142,20 +144,10 @@ impl Validated {
 mod tests {
     use super::*;
     use crate::allowance::DayChange;
-    use crate::testing::normals;
+    use crate::testing::trials;
 
     fn observe(score: f64, atypicality: f64) -> Observation {
         Observation { score: Score(score), atypicality }
-    }
-
-    /// One trial for each ordered pair of `speakers`, with same-speaker scores `separation` deviations higher.
-    fn trials(speakers: usize, separation: f64, relation: Relation) -> Vec<Trial> {
-        let trial = |(index, noise): (usize, f64)| {
-            let speakers = [index / speakers, index % speakers];
-            let (shift, relation) = if speakers[0] == speakers[1] { (separation, relation) } else { (0.0, Relation::DifferentSpeakers) };
-            Trial { observation: observe(noise + shift, 0.0), speakers, relation }
-        };
-        normals(1, speakers * speakers).into_iter().enumerate().map(trial).collect()
     }
 
     fn validate(trials: &[Trial], allowances: &Allowances) -> Validated {
@@ -164,7 +156,7 @@ mod tests {
 
     #[test]
     fn a_gaussian_population_gives_the_true_ratio_inside_its_interval() {
-        let validated = validate(&trials(300, 2.0, Relation::DifferentDays), &Allowances::none());
+        let validated = validate(&trials(1, 300, 2.0, Relation::DifferentDays), &Allowances::none());
         let evidence = validated.weigh(observe(2.5, 0.0)).unwrap();
         assert!(evidence.interval[0].ln() < 3.0 && 3.0 < evidence.interval[1].ln(), "{evidence:?}");
         assert!(evidence.interval[1].ln() - evidence.interval[0].ln() < 1.2);
@@ -174,7 +166,7 @@ mod tests {
 
     #[test]
     fn the_speakers_bound_the_ratio_and_duplicates_do_not_widen_it() {
-        let once = trials(20, 30.0, Relation::DifferentDays);
+        let once = trials(1, 20, 30.0, Relation::DifferentDays);
         let [once, often] = [once.clone(), once.repeat(25)].map(|trials| validate(&trials, &Allowances::none()));
         assert_eq!(once.validation.bounds, often.validation.bounds);
         assert_eq!(often.validation.units, Classes { same: 20, different: 190 });
@@ -185,21 +177,21 @@ mod tests {
 
     #[test]
     fn scores_without_information_give_no_evidence() {
-        let validated = validate(&trials(30, 0.0, Relation::DifferentDays), &Allowances::none());
+        let validated = validate(&trials(1, 30, 0.0, Relation::DifferentDays), &Allowances::none());
         assert!(validated.weigh(observe(9.0, 0.0)).unwrap().log10_lr.log10() < 0.05);
     }
 
     #[test]
     fn same_day_trials_do_not_exclude_the_suspect_on_another_day() {
         let allowances = Allowances { same_day: DayChange { loss: 0.4, spread: 0.15 }, ..Allowances::none() };
-        let weigh = |relation| validate(&trials(60, 5.0, relation), &allowances).weigh(observe(2.0, 0.0)).unwrap().log10_lr.log10();
+        let weigh = |relation| validate(&trials(1, 60, 5.0, relation), &allowances).weigh(observe(2.0, 0.0)).unwrap().log10_lr.log10();
         assert!(weigh(Relation::DifferentDays) < -0.5 && weigh(Relation::SameDay) > 0.0);
     }
 
     #[test]
     fn an_atypical_pair_shrinks_toward_one() {
         let mismatch = Mismatch { shifts: vec![Classes { same: 1.0, different: 2.5 }], evidence: Calibration { slope: 2.0, offset: -1.0 } };
-        let validated = validate(&trials(60, 4.0, Relation::DifferentDays), &Allowances { mismatch, ..Allowances::none() });
+        let validated = validate(&trials(1, 60, 4.0, Relation::DifferentDays), &Allowances { mismatch, ..Allowances::none() });
         let [typical, atypical] = [-1.0, 3.0].map(|z| validated.weigh(observe(3.5, z)).unwrap());
         assert!(typical.log10_lr.log10() > 1.0 && atypical.log10_lr == LogLr::NEUTRAL, "{typical:?} {atypical:?}");
         assert_eq!(typical.log10_lr_unbounded, atypical.log10_lr_unbounded);

@@ -48,7 +48,7 @@ impl Trial {
     }
 
     /// The index of its folds in [`fold_pairs`].
-    pub(super) fn fold_pair(&self) -> usize {
+    pub(crate) fn fold_pair(&self) -> usize {
         let [a, b] = self.speakers.map(fold);
         a.max(b) * (a.max(b) + 1) / 2 + a.min(b)
     }

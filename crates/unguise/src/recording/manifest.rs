@@ -4,12 +4,14 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::{Recording, canonical};
-use crate::Result;
 use crate::table::Table;
+use crate::text::read_text;
+use crate::{Error, Result};
 
 pub fn list(path: &Path) -> Result<Vec<Recording>> {
-    let table = Table::read(path, &["path"])?;
-    let (folder, path_column) = (path.parent().unwrap_or(Path::new("")), table.require("path")?);
+    let text = read_text(path)?;
+    let table = Table::parse(path, &text, &["path"]).ok_or_else(|| Error::input(path.display(), "has no header row with a `path` column"))??;
+    let (folder, path_column) = (path.parent().unwrap_or(Path::new("")), table.column("path").expect("the header has it"));
     let (mut recordings, mut spellings) = (Vec::new(), HashMap::new());
     table.for_each(|row| {
         let name = row.filled(path_column)?;

@@ -8,7 +8,8 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use unguise_audio::{Line, Signal, choose_channel, decode};
+use unguise_audio::Error::AmbiguousChannels;
+use unguise_audio::{Choice, Decoded, Line, Signal, choose_channel, decode};
 
 use crate::{Context, Digest, Error, Result};
 pub use filter::Filter;
@@ -87,27 +88,47 @@ impl Recording {
 
     /// Reads and decodes the file, and takes the recording's channel and region.
     pub fn load(&self) -> Result<Audio> {
-        let bytes = self.bytes()?;
-        let mut decoded = decode(&bytes).map_err(|cause| self.error(cause))?;
+        self.decode(&self.bytes()?)
+    }
+
+    /// As [`load`](Self::load), from the file's bytes.
+    pub(crate) fn decode(&self, bytes: &[u8]) -> Result<Audio> {
+        let mut decoded = decode(bytes).map_err(|cause| self.error(cause))?;
         let choice = choose_channel(&decoded.channels, self.channel).map_err(|cause| {
             let way = if self.origin.is_some() { "say which in a `channel` column or key" } else { "say which with --channel" };
             self.error(format!("{cause}\n  {way}; `unguise inspect` shows the speech in each"))
         })?;
-        let channels = decoded.channels.len();
-        let mut signal = Signal { rate_hz: decoded.rate_hz, samples: decoded.channels.swap_remove(choice.channel - 1) };
+        self.take(&mut decoded, choice, Digest::of_bytes(bytes))
+    }
+
+    /// As [`load`](Self::load), but gives every channel of a file whose channels differ.
+    pub fn load_channels(&self) -> Result<Vec<Audio>> {
+        let bytes = self.bytes()?;
+        let mut decoded = decode(&bytes).map_err(|cause| self.error(cause))?;
+        let choices = match choose_channel(&decoded.channels, self.channel) {
+            Err(AmbiguousChannels(_)) => (1..=decoded.channels.len()).map(|channel| Choice { channel, note: None }).collect(),
+            choice => vec![choice.map_err(|cause| self.error(cause))?],
+        };
+        let sha256 = Digest::of_bytes(&bytes);
+        choices.into_iter().map(|choice| self.take(&mut decoded, choice, sha256)).collect()
+    }
+
+    /// Moves the chosen channel's region out of a decoded file.
+    fn take(&self, decoded: &mut Decoded, choice: Choice, sha256: Digest) -> Result<Audio> {
+        let mut signal = Signal { rate_hz: decoded.rate_hz, samples: std::mem::take(&mut decoded.channels[choice.channel - 1]) };
         if self.start_s.is_some() || self.end_s.is_some() {
             let (start_s, end_s) = (self.start_s.unwrap_or(0.0), self.end_s.unwrap_or(signal.duration_s()));
             signal = signal.region(start_s, end_s).map_err(|cause| self.error(cause))?;
         }
         let source = Source {
-            sha256: Digest::of_bytes(&bytes),
-            format: decoded.format,
+            sha256,
+            format: decoded.format.clone(),
             codec: decoded.line,
             rate_hz: decoded.rate_hz,
-            channels,
+            channels: decoded.channels.len(),
             channel: choice.channel,
             duration_s: signal.duration_s(),
-            repairs: decoded.repairs.into_iter().chain(choice.note).collect(),
+            repairs: decoded.repairs.iter().cloned().chain(choice.note).collect(),
         };
         Ok(Audio { signal, source })
     }
@@ -147,10 +168,10 @@ pub fn list(paths: &[PathBuf], context: &Context) -> Result<Vec<Recording>> {
     Ok(recordings)
 }
 
-/// Numbers the speakers of `recordings` in order of appearance. One with no `speaker` takes `unnamed`'s answer.
-pub fn speakers(recordings: &[Recording], unnamed: impl Fn(&Recording) -> String) -> Vec<(String, Vec<usize>)> {
+/// Each speaker's name and recordings, in order of appearance. One with no `speaker` takes `unnamed`'s answer.
+pub fn speakers<'a>(recordings: impl IntoIterator<Item = &'a Recording>, unnamed: impl Fn(&Recording) -> String) -> Vec<(String, Vec<usize>)> {
     let (mut numbers, mut speakers) = (BTreeMap::new(), Vec::<(String, Vec<usize>)>::new());
-    for (index, recording) in recordings.iter().enumerate() {
+    for (index, recording) in recordings.into_iter().enumerate() {
         let name = recording.label("speaker").map_or_else(|| unnamed(recording), String::from);
         let number = *numbers.entry(name.clone()).or_insert_with(|| {
             speakers.push((name, Vec::new()));
@@ -161,11 +182,13 @@ pub fn speakers(recordings: &[Recording], unnamed: impl Fn(&Recording) -> String
     speakers
 }
 
-/// A label's value in the one spelling that comparisons use: lower case, and `m` or `f` for a sex.
+/// A label's value in the one spelling that comparisons use: lower case, `m` or `f` for a sex, `en` for English.
 pub fn canonical(column: &str, value: &str) -> String {
     match (column, value.trim().to_lowercase().as_str()) {
         ("sex", "male" | "man") => "m".into(),
         ("sex", "female" | "woman") => "f".into(),
+        ("language", "english" | "eng") => "en".into(),
+        ("language", tag) if tag.starts_with("en-") || tag.starts_with("en_") => "en".into(),
         (_, other) => other.into(),
     }
 }

@@ -70,7 +70,7 @@ pub fn train(recordings: &[Recording], recipe: &Recipe, context: &Context) -> Re
     let items = arrange(recordings, context)?;
     let corpus: Vec<_> = items.iter().map(|item| (item.digest, item.speaker)).collect();
     let key = Digest::of(&(crate::METHOD, corpus, &recipe.front_end, &recipe.detector, &recipe.augmentation));
-    let work = context.cache.join("training").join(key.to_string());
+    let work = crate::cache::folder(context, "training")?.join(key.to_string());
     let parts: Vec<&[Item]> = items.chunks(PART_RECORDINGS).collect();
     let features = Store::build(&work.join("features"), "features", parts.len(), context, |part, writer| {
         parts[part].iter().try_for_each(|item| augment::write_segments(item, recipe, context, writer))

@@ -1,0 +1,176 @@
+//! What a comparison found, with everything needed to reproduce it. This is the layout of `findings.json`.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use unguise_evidence::VerbalScale;
+use unguise_evidence::allowance::Allowances;
+use unguise_evidence::validation::{Evidence, Validation};
+
+/// The version of `findings.json`. Every earlier version must stay readable.
+pub const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Findings {
+    pub format: u32,
+    /// Of the program.
+    pub version: String,
+    pub details: Details,
+    pub scale: VerbalScale,
+    pub system: SystemFacts,
+    pub allowances: Allowances,
+    pub population: PopulationFacts,
+    pub questioned: Vec<Exhibit>,
+    pub suspects: Vec<Suspect>,
+    pub calibrations: Vec<Calibrated>,
+    pub comparisons: Vec<Comparison>,
+}
+
+/// The examiner's own words.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Details {
+    pub reference: Option<String>,
+    pub examiner: Option<String>,
+    pub date: Option<String>,
+    pub notes: Option<String>,
+    pub propositions: Propositions,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Propositions {
+    pub same: String,
+    pub different: String,
+}
+
+impl Default for Propositions {
+    fn default() -> Self {
+        Propositions {
+            same: "The speaker in the questioned recording is the suspect.".into(),
+            different: "The speaker in the questioned recording is someone else from the reference population.".into(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SystemFacts {
+    pub name: String,
+    pub sha256: String,
+    pub engines: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PopulationFacts {
+    pub name: String,
+    pub description: Option<String>,
+    pub generic: bool,
+    pub filters: Vec<String>,
+    pub speakers: usize,
+    pub sexes: BTreeMap<String, usize>,
+    pub speech_s: f64,
+    /// How its same-speaker trials are made, in sentences.
+    pub days: Vec<String>,
+    pub notes: Vec<String>,
+    pub recordings: Vec<Exhibit>,
+}
+
+/// One recording, as it was read and measured. Times count from the start of its file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Exhibit {
+    /// The path as it was given.
+    pub name: String,
+    /// The name, with the channel and region if they were given.
+    pub id: String,
+    pub path: String,
+    pub sha256: String,
+    pub format: String,
+    pub rate_hz: u32,
+    pub channels: usize,
+    pub channel: usize,
+    pub start_s: f64,
+    pub duration_s: f64,
+    pub net_speech_s: f64,
+    /// Absent where there is no speech to measure.
+    pub snr_db: Option<f64>,
+    pub bandwidth_hz: Option<f64>,
+    pub clipped_share: f64,
+    /// The telephone line that it is taken to have passed through.
+    pub line: Option<String>,
+    /// Start and end of each run of speech.
+    pub speech_s: Vec<(f64, f64)>,
+    pub labels: BTreeMap<String, String>,
+    /// Repairs, and the choice of channel.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Suspect {
+    pub name: String,
+    pub recordings: Vec<Exhibit>,
+    pub notes: Vec<String>,
+}
+
+/// What the population's recordings were brought to on one side of the calibration trials.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Side {
+    pub condition: String,
+    /// The speech that they really had, which is less than asked if they are short.
+    pub mean_speech_s: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Calibrated {
+    pub questioned: Side,
+    pub known: Side,
+    /// Of each of the system's engines.
+    pub engine_weights: Vec<f64>,
+    #[serde(flatten)]
+    pub validation: Validation,
+}
+
+/// One pair, by its indexes in `questioned` and `suspects`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Comparison {
+    pub questioned: usize,
+    pub suspect: usize,
+    #[serde(flatten)]
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Outcome {
+    Weighed {
+        #[serde(flatten)]
+        evidence: Evidence,
+        verbal: String,
+        /// An index in `calibrations`.
+        calibration: usize,
+    },
+    Refused {
+        refusal: Refusal,
+    },
+}
+
+/// Why no ratio is given, and what would allow one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Refusal {
+    pub reason: String,
+    pub remedy: String,
+}
+
+impl std::fmt::Display for Refusal {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "{}; {}", self.reason, self.remedy)
+    }
+}
+
+impl Comparison {
+    /// Its evidence and the index of its calibration, unless it was refused.
+    pub fn weighed(&self) -> Option<(&Evidence, usize)> {
+        match &self.outcome {
+            Outcome::Weighed { evidence, calibration, .. } => Some((evidence, *calibration)),
+            Outcome::Refused { .. } => None,
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! The report. The template escapes every value; only figures drawn here are inserted as markup.
+
+use minijinja::value::Serde;
+use minijinja::{Environment, UndefinedBehavior, Value, context};
+use unguise_evidence::LogLr;
+
+use crate::figures::{distributions, tippett};
+use crate::{Comparison, Findings};
+
+/// Up to this many pairs each get a full statement and a mark in the figures. More are listed in a table.
+const FEW_PAIRS: usize = 12;
+/// The table lists this many pairs, strongest first; `lrs.csv` has them all.
+const LISTED_PAIRS: usize = 2_000;
+
+fn environment() -> Environment<'static> {
+    let mut environment = Environment::new();
+    environment.set_undefined_behavior(UndefinedBehavior::Strict);
+    environment.add_filter("ratio", |log_lr: Serde<LogLr>| log_lr.0.to_string());
+    environment.add_filter("fixed", |value: f64, digits: usize| format!("{value:.digits$}"));
+    environment.add_filter("plain", |value: f64| value.to_string());
+    environment.add_filter("percent", |share: f64| format!("{:.1}\u{a0}%", 100.0 * share));
+    for (name, source) in [("report.html", include_str!("../templates/report.html")), ("report.css", include_str!("../templates/report.css"))] {
+        environment.add_template(name, source).expect("the tests render the templates");
+    }
+    environment
+}
+
+/// The whole report, as one HTML page that loads nothing.
+pub fn render(findings: &Findings) -> String {
+    let few = findings.comparisons.len() <= FEW_PAIRS;
+    let mut listed: Vec<&Comparison> = findings.comparisons.iter().collect();
+    if !few {
+        let strength = |pair: &Comparison| pair.weighed().map_or(f64::MIN, |(evidence, _)| evidence.log10_lr.log10());
+        listed.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
+        listed.truncate(LISTED_PAIRS);
+    }
+    let figures = findings.calibrations.iter().enumerate().map(|(index, calibrated)| {
+        let marked = listed.iter().filter_map(|pair| pair.weighed()).filter(|(_, calibration)| few && *calibration == index);
+        let (ratios, scores): (Vec<f64>, Vec<f64>) = marked.map(|(evidence, _)| (evidence.log10_lr.log10(), evidence.score.0)).unzip();
+        context! {
+            tippett => Value::from_safe_string(tippett(&calibrated.validation.tippett, &ratios)),
+            scores => Value::from_safe_string(distributions(&calibrated.validation.histogram, &scores)),
+        }
+    });
+    let values = context! {
+        version => &findings.version,
+        details => Serde(&findings.details),
+        scale => Serde(&findings.scale),
+        system => Serde(&findings.system),
+        population => Serde(&findings.population),
+        questioned => Serde(&findings.questioned),
+        suspects => Serde(&findings.suspects),
+        known => Serde(findings.suspects.iter().flat_map(|suspect| &suspect.recordings).collect::<Vec<_>>()),
+        calibrations => Serde(&findings.calibrations),
+        figures => figures.collect::<Value>(),
+        pairs => Serde(&listed),
+        pair_count => findings.comparisons.len(),
+        refused_count => findings.comparisons.iter().filter(|pair| pair.weighed().is_none()).count(),
+        few,
+    };
+    let page = environment().get_template("report.html").and_then(|template| template.render(values));
+    page.expect("the tests render the templates")
+}

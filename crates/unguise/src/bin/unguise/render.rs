@@ -1,0 +1,115 @@
+//! Results as text for a terminal.
+
+use std::path::Path;
+
+use unguise::evaluate::Evaluation;
+use unguise::inspect::Inspection;
+use unguise::validate::Validity;
+use unguise_report::{Calibrated, Comparison, Exhibit, Findings, Outcome, PopulationFacts, Refusal};
+
+/// More pairs than this are left to `lrs.csv`.
+const SHOWN_PAIRS: usize = 20;
+
+/// Lines of a label and a text, with the texts aligned.
+fn labelled<const N: usize>(lines: [(&str, String); N]) -> String {
+    lines.iter().filter(|line| !line.1.is_empty()).map(|(label, text)| format!("{label:19}{text}\n")).collect()
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.2} %", 100.0 * share)
+}
+
+fn population(population: &PopulationFacts) -> String {
+    let filters: String = population.filters.iter().map(|filter| format!(", {filter}")).collect();
+    let caution = if population.generic { " of English readers, for screening only" } else { "" };
+    format!("{}{caution}{filters} ({} speakers)", population.name, population.speakers)
+}
+
+pub fn refusal(refusal: &Refusal) -> String {
+    format!("Refused: {}\n  {}\n", refusal.reason, refusal.remedy)
+}
+
+fn comparison(findings: &Findings, pair: &Comparison) -> String {
+    let title = format!("{} against {}", findings.questioned[pair.questioned].id, findings.suspects[pair.suspect].name);
+    match &pair.outcome {
+        Outcome::Refused { refusal: reason } => format!("{title}\n{}\n", refusal(reason)),
+        Outcome::Weighed { evidence, verbal, calibration } => {
+            let ([low, high], lr) = (evidence.interval, evidence.log10_lr);
+            let validation = &findings.calibrations[*calibration].validation;
+            let limits = [(evidence.bounded, "held at the validation's bound"), (evidence.mismatch_chance >= 0.5, "allows for a population that may not fit")];
+            let lines = labelled([
+                ("Likelihood ratio", format!("{lr} (log10 {:.2}; 95 % interval {low} to {high})", lr.log10())),
+                ("In words", verbal.clone()),
+                ("Limited", limits.iter().filter(|limit| limit.0).map(|limit| limit.1).collect::<Vec<_>>().join("; ")),
+                ("Validation", format!("Cllr {:.3}, EER {}", validation.metrics.cllr, percent(validation.metrics.eer))),
+            ]);
+            format!("{title}\n{lines}\n")
+        }
+    }
+}
+
+pub fn findings(findings: &Findings, out: &Path) -> String {
+    let (propositions, pairs) = (&findings.details.propositions, &findings.comparisons);
+    let head = labelled([
+        ("Same speaker", propositions.same.clone()),
+        ("Different speaker", propositions.different.clone()),
+        ("Population", population(&findings.population)),
+        ("System", findings.system.name.clone()),
+    ]);
+    let body = if pairs.len() <= SHOWN_PAIRS {
+        pairs.iter().map(|pair| comparison(findings, pair)).collect()
+    } else {
+        let refused = pairs.iter().filter(|pair| pair.weighed().is_none()).count();
+        format!("{} pairs, {refused} refused: {}\n\n", pairs.len(), out.join("lrs.csv").display())
+    };
+    format!("{head}\n{body}{}", labelled([("Report", out.join("report.html").display().to_string())]))
+}
+
+pub fn validity(validity: &Validity) -> String {
+    let Calibrated { questioned, known, validation, .. } = &validity.calibrated;
+    let (metrics, trials, units) = (validation.metrics, validation.trials, validation.units);
+    let [above_1, from_10, from_100] = [metrics.different_above_1, metrics.different_at_least_10, metrics.different_at_least_100].map(percent);
+    labelled([
+        ("Population", population(&validity.population)),
+        ("Days", validity.population.days.join(" ")),
+        ("Left out", validity.population.notes.join(" ")),
+        ("System", validity.system.name.clone()),
+        ("Questioned side", format!("{} (mean {:.1} s)", questioned.condition, questioned.mean_speech_s)),
+        ("Known side", format!("{} (mean {:.1} s)", known.condition, known.mean_speech_s)),
+        ("Trials", format!("{} same-speaker from {} speakers, {} different-speaker from {} pairs", trials.same, units.same, trials.different, units.different)),
+        ("EER", percent(metrics.eer)),
+        ("Cllr", format!("{:.3} (minimum {:.3})", metrics.cllr, metrics.min_cllr)),
+        ("Different speakers", format!("{above_1} get LR > 1, {from_10} LR >= 10, {from_100} LR >= 100")),
+        ("Same speaker", format!("{} get LR < 1, {} LR <= 1/10", percent(metrics.same_below_1), percent(metrics.same_at_most_tenth))),
+        ("Bounds", format!("{} to {}", validation.bounds.lower, validation.bounds.upper)),
+    ])
+}
+
+fn speech(exhibit: &Exhibit) -> String {
+    let Some((snr_db, bandwidth_hz)) = exhibit.snr_db.zip(exhibit.bandwidth_hz) else { return "no speech".into() };
+    let line = exhibit.line.as_ref().map(|line| format!(", treated as telephone speech ({line})")).unwrap_or_default();
+    let (net_s, clipped) = (exhibit.net_speech_s, percent(exhibit.clipped_share));
+    format!("{net_s:.2} s of speech, SNR {snr_db:.0} dB, up to {:.1} kHz, {clipped} clipped{line}", bandwidth_hz / 1e3)
+}
+
+pub fn inspection(Inspection { exhibit, different_channels }: &Inspection) -> String {
+    let format = format!("{}, {} Hz, {} channel(s), {:.2} s", exhibit.format, exhibit.rate_hz, exhibit.channels, exhibit.duration_s);
+    let head = labelled([("  Format", format), ("  SHA-256", exhibit.sha256.clone()), ("  Handling", exhibit.notes.join("; "))]);
+    let channels = if different_channels.is_empty() { std::slice::from_ref(exhibit) } else { different_channels };
+    let lines: String = channels.iter().map(|one| labelled([(&format!("  Channel {}", one.channel), speech(one))])).collect();
+    format!("{}\n{head}{lines}", exhibit.id)
+}
+
+pub fn evaluation(evaluation: &Evaluation) -> String {
+    let mut text = format!("{:16}{:>10}{:>12}{:>12}{:>12}{:>12}\n", "", "targets", "nontargets", "EER %", "Cllr", "min Cllr");
+    for (name, figures) in evaluation.rows() {
+        let cells = figures.metrics.map(|m| format!("{:12.6}{:12.6}{:12.6}", 100.0 * m.eer, m.cllr, m.min_cllr));
+        text += &format!("{name:16}{:10}{:12}{}\n", figures.targets, figures.nontargets, cells.unwrap_or("  one kind of trial only".into()));
+    }
+    for (count, what) in [(evaluation.refused, "refused trials count as LR 1"), (evaluation.spoofed, "spoof trials are left out")] {
+        if count > 0 {
+            text += &format!("{count} {what}\n");
+        }
+    }
+    text
+}

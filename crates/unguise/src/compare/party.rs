@@ -1,0 +1,89 @@
+//! One side of a comparison, and the reasons for refusing it before any score is computed.
+
+use std::collections::BTreeSet;
+
+use unguise_report::{Exhibit, Refusal};
+
+use crate::Population;
+use crate::recording::canonical;
+use crate::speech::{Clip, Condition, Copies, MIN_SNR_DB, MIN_SPEECH_S, Take, takes};
+
+/// A declared sex or language must be that of at least this share of the population's recordings that declare one.
+const MIN_SHARE: f64 = 0.25;
+
+/// A questioned recording, or a suspect.
+pub struct Party {
+    pub exhibits: Vec<Exhibit>,
+    pub takes: Vec<Take>,
+    pub condition: Condition,
+    pub refusal: Option<Refusal>,
+    pub notes: Vec<String>,
+    languages: BTreeSet<String>,
+}
+
+fn refusal(reason: String, remedy: &str) -> Option<Refusal> {
+    Some(Refusal { reason, remedy: remedy.into() })
+}
+
+fn declared<'a>(clips: &'a [Clip], column: &'a str) -> impl Iterator<Item = String> + 'a {
+    clips.iter().filter_map(move |clip| clip.recording.label(column)).map(move |value| canonical(column, value))
+}
+
+fn too_poor(role: &str, clips: &[Clip], takes: &[Take]) -> Option<Refusal> {
+    let used = || takes.iter().flat_map(|take| &take.clips).map(|clip| &clip.survey);
+    let snr_db = used().map(|survey| survey.snr_db * survey.net_speech_s).sum::<f64>() / used().map(|survey| survey.net_speech_s).sum::<f64>();
+    let speech_s: f64 = clips.iter().map(|clip| clip.survey.net_speech_s).sum();
+    if speech_s == 0.0 {
+        refusal(format!("no speech was found for {role}"), "check the file, its channel and its region with `unguise inspect`")
+    } else if takes.is_empty() {
+        let place = if speech_s < MIN_SPEECH_S { "" } else { " in one session" };
+        refusal(format!("{role} has {speech_s:.2} s of speech, and {MIN_SPEECH_S} s{place} are needed"), "give a longer recording")
+    } else if snr_db < MIN_SNR_DB {
+        let reason = format!("{role} has a signal-to-noise ratio of {snr_db:.1} dB, and {MIN_SNR_DB} dB are needed");
+        refusal(reason, "choose a quieter region or another recording")
+    } else {
+        None
+    }
+}
+
+fn unlike(role: &str, clips: &[Clip], population: &Population, column: &str) -> Option<Refusal> {
+    let theirs: Vec<String> = declared(population.clips(), column).collect();
+    let rare = |value: &String| (theirs.iter().filter(|theirs| *theirs == value).count() as f64) < MIN_SHARE * theirs.len() as f64;
+    let value = declared(clips, column).filter(rare).min()?;
+    let values = Vec::from_iter(BTreeSet::from_iter(theirs)).join(", ");
+    let reason = format!("{role} has {column} `{value}`, which few or none in the population have ({values})");
+    refusal(reason, &format!("give a population of that {column}, spelt the same way"))
+}
+
+impl Party {
+    /// `role` names the party in refusals, and `copies` searches the population.
+    pub fn new(role: &str, exhibits: Vec<Exhibit>, clips: &[Clip], mut notes: Vec<String>, population: &Population, copies: &Copies) -> Self {
+        let (takes, unused) = takes(&clips.iter().collect::<Vec<_>>());
+        notes.extend(unused.iter().map(|clip| format!("{} was left out for too little speech.", clip.recording.id())));
+        let inside = |clip: &Clip| {
+            let copy = population.clips()[*copies.of(clip).first()?].recording.id();
+            let reason = format!("the speech of \"{}\" is also in the population, as \"{copy}\"", clip.recording.id());
+            refusal(reason, "take that speaker out of the population, for instance with --where speaker!=NAME")
+        };
+        let refusal = too_poor(role, clips, &takes)
+            .or_else(|| population.refusal())
+            .or_else(|| clips.iter().find_map(inside))
+            .or_else(|| ["language", "sex"].iter().find_map(|column| unlike(role, clips, population, column)));
+        let condition = Condition::of(takes.iter().flat_map(|take| &take.clips));
+        Party { exhibits, takes, condition, refusal, notes, languages: declared(clips, "language").collect() }
+    }
+
+    /// Why this questioned recording cannot be compared with `suspect`, one of whose recordings may be a `copy` of it.
+    pub fn refusal_with(&self, suspect: &Party, copy: Option<&Clip>) -> Option<Refusal> {
+        let same_speech = |copy: &Clip| {
+            let reason = format!("the questioned speech is also in the suspect's recording \"{}\"", copy.recording.id());
+            refusal(reason, "compare different utterances")
+        };
+        let other_language = || {
+            let (own, theirs) = self.languages.first().zip(suspect.languages.first()).filter(|_| self.languages.is_disjoint(&suspect.languages))?;
+            let reason = format!("the questioned recording has language `{own}` and the suspect's has `{theirs}`");
+            refusal(reason, "record the suspect in the language of the questioned recording")
+        };
+        self.refusal.clone().or_else(|| suspect.refusal.clone()).or_else(|| copy.and_then(same_speech)).or_else(other_language)
+    }
+}

@@ -1,0 +1,180 @@
+//! The reference speakers: who they are, and the calibration that they give for a pair of conditions.
+
+mod board;
+mod generic;
+mod panel;
+
+use std::collections::BTreeSet;
+
+use unguise_audio::Line;
+use unguise_report::{Exhibit, PopulationFacts, Refusal};
+
+use crate::recording::{Filter, speakers};
+use crate::speech::{Clip, Condition, Representations, Take, Wanted, halve, represent, survey, takes, without_copies};
+use crate::{Context, Error, Recording, Result, System};
+pub(crate) use panel::{Panel, Subjects};
+
+/// Fewer speakers with same-speaker trials than this are refused.
+pub const MIN_SPEAKERS: usize = 15;
+/// Trials grow with the square of this.
+pub const MAX_RECORDINGS: usize = 4_000;
+
+/// One reference speaker.
+struct Person {
+    sex: Option<String>,
+    takes: Vec<Take>,
+}
+
+impl Person {
+    fn has_days(&self) -> bool {
+        self.takes.iter().any(|take| take.day != self.takes[0].day)
+    }
+}
+
+pub struct Population {
+    name: String,
+    /// What it is and why it is relevant, in the examiner's words.
+    pub description: Option<String>,
+    filters: Vec<Filter>,
+    /// Ordered by content, as are the people.
+    clips: Vec<Clip>,
+    people: Vec<Person>,
+    /// The line that most of its speech has been through.
+    line: Option<Line>,
+    notes: Vec<String>,
+    /// The generic population has no audio, only these.
+    stored: Option<Representations>,
+}
+
+/// A recording with no `speaker` is the one speaker of its file.
+fn speaker_of(recording: &Recording) -> String {
+    recording.label("speaker").map_or_else(|| recording.path.display().to_string(), String::from)
+}
+
+impl Population {
+    /// Measures the `recordings` that pass the `filters`.
+    pub fn read(name: &str, recordings: Vec<Recording>, filters: &[Filter], system: &System, context: &Context) -> Result<Self> {
+        let recordings = Filter::apply(filters, recordings, |recording| recording)?;
+        if recordings.len() > MAX_RECORDINGS {
+            let cause = format!("has {} recordings, and at most {MAX_RECORDINGS} are used\n  narrow it with --where", recordings.len());
+            return Err(Error::input(name, cause));
+        }
+        let (clips, copies) = without_copies(survey("reading the population", &recordings, system.detector(), context)?, speaker_of)?;
+        let mut population = Self::arrange(name, clips, filters)?;
+        population.notes.extend(copies);
+        Ok(population)
+    }
+
+    /// Groups clips into speakers and takes.
+    fn arrange(name: &str, clips: Vec<Clip>, filters: &[Filter]) -> Result<Self> {
+        let (mut people, mut notes) = (Vec::new(), Vec::new());
+        for (_, members) in speakers(clips.iter().map(|clip| &clip.recording), speaker_of) {
+            let own: Vec<&Clip> = members.iter().map(|&index| &clips[index]).collect();
+            let (mut takes, unused) = takes(&own);
+            notes.extend(unused.iter().map(|clip| format!("{} was left out for too little speech.", clip.recording.id())));
+            if let [only] = &takes[..] {
+                takes = halve(only).map_or(takes.clone(), Vec::from);
+            }
+            let sexes: BTreeSet<&str> = own.iter().filter_map(|clip| clip.recording.label("sex")).collect();
+            if sexes.len() > 1 {
+                return Err(own[0].recording.error("is of a speaker whose rows give different values of `sex`"));
+            }
+            people.extend((!takes.is_empty()).then(|| Person { sex: sexes.first().map(|&sex| sex.into()), takes }));
+        }
+        people.sort_by_cached_key(|person| person.takes[0].key());
+        let line = Condition::of(clips.iter()).line;
+        Ok(Population { name: name.into(), description: None, filters: filters.into(), clips, people, line, notes, stored: None })
+    }
+
+    pub fn is_generic(&self) -> bool {
+        self.stored.is_some()
+    }
+
+    pub(crate) fn clips(&self) -> &[Clip] {
+        &self.clips
+    }
+
+    /// The conditions to calibrate in, given those of the questioned and the known speech.
+    ///
+    /// A case is never compared in a wider band than the population's, since that alone would make its two
+    /// recordings look alike.
+    pub(crate) fn conditions(&self, sides: [Condition; 2], system: &System) -> [Condition; 2] {
+        let narrow = system.needs_common_band() && sides.iter().any(|side| side.line.is_some());
+        let least = self.line.max(narrow.then_some(Line::G711));
+        sides.map(|side| Condition { line: side.line.max(least), ..side })
+    }
+
+    /// Whether enough speakers were recorded on several days for those trials to stand alone.
+    fn spans_days(&self) -> bool {
+        self.people.iter().filter(|person| person.has_days()).count() >= MIN_SPEAKERS
+    }
+
+    /// Why it can calibrate nothing, if so.
+    pub fn refusal(&self) -> Option<Refusal> {
+        let (all, usable) = (self.people.len(), self.people.iter().filter(|person| person.takes.len() > 1).count());
+        let count = if usable < all { format!("{all} speakers, of whom {usable} have 6 s of speech") } else { format!("{all} speakers") };
+        (usable < MIN_SPEAKERS).then(|| Refusal {
+            reason: format!("the population has {count}, and {MIN_SPEAKERS} are needed"),
+            remedy: "add speakers, ideally with two recordings from different days each".into(),
+        })
+    }
+
+    /// The representations of all its takes in the given conditions, and of whatever else is `wanted`.
+    pub(crate) fn represent<'a>(
+        &'a self,
+        conditions: &BTreeSet<Condition>,
+        mut wanted: Wanted<'a>,
+        system: &System,
+        context: &Context,
+    ) -> Result<Representations> {
+        if self.is_generic() {
+            let mut all = represent(wanted, system, context)?;
+            all.0.extend(self.stored_for(conditions, system)?);
+            return Ok(all);
+        }
+        self.takes().for_each(|take| wanted.add(take, conditions.iter().copied()));
+        represent(wanted, system, context)
+    }
+
+    fn takes(&self) -> impl Iterator<Item = &Take> {
+        self.people.iter().flat_map(|person| &person.takes)
+    }
+
+    /// How its same-speaker trials are made.
+    fn days(&self) -> Vec<String> {
+        let count = |test: &dyn Fn(&Person) -> bool| self.people.iter().filter(|person| person.takes.len() > 1 && test(person)).count();
+        let undated = |person: &Person| person.takes.iter().flat_map(|take| &take.clips).any(|clip| clip.recording.label("session").is_none());
+        let assumed = count(&|person| person.has_days() && undated(person));
+        let (dated, single) = (count(&Person::has_days) - assumed, count(&|person| !person.has_days()));
+        let single_use = if self.spans_days() {
+            "they are used only in different-speaker trials"
+        } else {
+            "their same-speaker scores are lowered and spread by the day-to-day change measured on other speakers"
+        };
+        let lines = [
+            (dated, "are compared with themselves across different sessions.".to_owned()),
+            (assumed, "have no `session` given, so each file counts as its own day. If the files come from one sitting, the validation is too optimistic.".into()),
+            (single, format!("were recorded on one day only; {single_use}.")),
+        ];
+        lines.into_iter().filter(|line| line.0 > 0).map(|(count, text)| format!("{count} speakers {text}")).collect()
+    }
+
+    pub fn facts(&self) -> PopulationFacts {
+        let mut sexes = std::collections::BTreeMap::new();
+        self.people.iter().for_each(|person| *sexes.entry(person.sex.clone().unwrap_or("not given".into())).or_default() += 1);
+        let mut recordings: Vec<Exhibit> = self.clips.iter().map(|clip| Exhibit { speech_s: Vec::new(), ..clip.exhibit() }).collect();
+        recordings.sort_by(|a, b| a.id.cmp(&b.id));
+        PopulationFacts {
+            name: self.name.clone(),
+            description: self.description.clone(),
+            generic: self.is_generic(),
+            filters: self.filters.iter().cloned().map(String::from).collect(),
+            speakers: self.people.len(),
+            sexes,
+            speech_s: self.takes().map(|take| take.speech_s).sum(),
+            days: self.days(),
+            notes: self.notes.clone(),
+            recordings,
+        }
+    }
+}

@@ -1,0 +1,3 @@
+#[derive(clap::Args)]
+pub struct Options {}
+pub fn run(_: &std::path::Path, _: &Options) -> anyhow::Result<()> { Ok(()) }
