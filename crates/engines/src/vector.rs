@@ -16,6 +16,8 @@ pub trait Embedder: Send + Sync {
 pub struct VectorEngine {
     pub embedder: Box<dyn Embedder>,
     pub backend: Backend,
+    /// Whether the back end is centred on each population.
+    pub recentre: bool,
 }
 
 impl Scorer for VectorEngine {
@@ -43,7 +45,7 @@ impl Engine for VectorEngine {
     }
 
     fn adapt(&self, speakers: &[&Speaker], recordings: &[&Representation]) -> Option<Box<dyn Scorer + '_>> {
-        Some(Box::new(self.backend.adapt(speakers, recordings)))
+        self.recentre.then(|| Box::new(self.backend.adapt(speakers, recordings)) as _)
     }
 
     fn likeness(&self, speakers: &[&Speaker], recordings: &[&Representation]) -> Option<Vec<f32>> {

@@ -27,6 +27,9 @@ pub struct Normalisation {
     pub method: Method,
     /// How many of the highest cohort scores are used; zero uses all.
     pub top: usize,
+    /// Subtract the cohort's mean, but do not divide by its deviation. A small cohort gives a noisy deviation, and
+    /// one that is too small for a recording unlike the cohort, which inflates that recording's scores.
+    pub mean_only: bool,
 }
 
 /// The highest `count` of `scores`, in an order that does not depend on theirs.
@@ -45,7 +48,8 @@ impl Normalisation {
     /// The moments of one speaker's or one recording's scores against the cohort.
     pub fn moments(&self, cohort: impl Iterator<Item = f32>) -> Moments {
         let used = highest(cohort, |all| if self.top == 0 { all } else { self.top });
-        Moments::of(used.iter().map(|&score| f64::from(score)))
+        let moments = Moments::of(used.iter().map(|&score| f64::from(score)));
+        if self.mean_only { Moments { deviation: 1.0, ..moments } } else { moments }
     }
 
     pub fn apply(&self, raw: f32, speaker: &Moments, recording: &Moments) -> Score {
@@ -72,13 +76,13 @@ mod tests {
     #[test]
     fn each_method_uses_its_own_side() {
         let apply = |method, top| {
-            let normalisation = Normalisation { method, top };
+            let normalisation = Normalisation { method, top, mean_only: false };
             let moments = |scores: [f32; 4]| normalisation.moments(scores.into_iter());
             normalisation.apply(5.0, &moments([1.0, 3.0, 1.0, 3.0]), &moments([0.0, 4.0, 0.0, 4.0])).0
         };
         assert_eq!([Method::None, Method::Z, Method::T, Method::S].map(|method| apply(method, 0)), [5.0, 3.0, 1.5, 2.25]);
-        let adaptive = Normalisation { method: Method::S, top: 2 }.moments([-9.0, 3.0, -7.0, 1.0].into_iter());
-        assert_eq!(adaptive, Moments { mean: 2.0, deviation: 1.0 });
+        let adaptive = |mean_only| Normalisation { method: Method::S, top: 2, mean_only }.moments([-9.0, 4.0, -7.0, 0.0].into_iter());
+        assert_eq!([false, true].map(adaptive), [2.0, 1.0].map(|deviation| Moments { mean: 2.0, deviation }));
     }
 
     #[test]

@@ -46,7 +46,14 @@ fn choose(trials: &[Vec<Trial>], left_out: &[usize]) -> Vec<f64> {
 }
 
 /// Each engine gives the same `trials` and the same case `observations`, in the same order.
-pub fn fuse(trials: Vec<Vec<Trial>>, observations: Vec<Vec<Observation>>) -> Fused {
+///
+/// Every engine's scores are first put in deviations of its own different-speaker trials.
+pub fn fuse(mut trials: Vec<Vec<Trial>>, mut observations: Vec<Vec<Observation>>) -> Fused {
+    for (trials, observations) in trials.iter_mut().zip(&mut observations) {
+        let unit = Moments::of(trials.iter().filter(|trial| !trial.same()).map(|trial| trial.observation.score.0));
+        let all = trials.iter_mut().map(|trial| &mut trial.observation).chain(observations);
+        all.for_each(|observation| observation.score = Score(unit.standardise(observation.score.0)));
+    }
     let (weights, held_out): (_, Vec<_>) = (choose(&trials, &[]), fold_pairs().iter().map(|folds| choose(&trials, folds)).collect());
     let trial = |(index, trial): (usize, &Trial)| Trial {
         observation: combine(&held_out[trial.fold_pair()], |engine| trials[engine][index].observation),

@@ -57,7 +57,8 @@ fn load_engine(recipe: &Recipe, tensors: &Tensors) -> unguise_engines::Result<Bo
         (_, Some(options)) => {
             let variability = TotalVariability::load(tensors, &ubm, options.rank)?;
             let embedder = Box::new(IvectorExtractor { front_end, ubm, frame_weight: options.frame_weight, variability });
-            Ok(Box::new(VectorEngine { embedder, backend: Backend::load(tensors, options.rank, recipe.backend.scoring)? }))
+            let backend = Backend::load(tensors, options.rank, recipe.backend.scoring)?;
+            Ok(Box::new(VectorEngine { embedder, backend, recentre: recipe.backend.recentre }))
         }
         (None, None) => Err(invalid("it names no engine".into())),
     }

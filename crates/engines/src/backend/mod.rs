@@ -31,11 +31,13 @@ pub struct BackendOptions {
     pub plda_rank: usize,
     /// The share of the within-speaker covariance that is replaced by its mean variance.
     pub shrinkage: f64,
+    /// In a comparison, centre each side on the population in that side's conditions.
+    pub recentre: bool,
 }
 
 impl Default for BackendOptions {
     fn default() -> Self {
-        BackendOptions { lda: 0, scoring: Scoring::Plda, plda_rank: 0, shrinkage: 0.0 }
+        BackendOptions { lda: 0, scoring: Scoring::Plda, plda_rank: 0, shrinkage: 0.0, recentre: false }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::{Classes, LogLr, Result, Score, Weighted};
 
 const NODES: usize = 128;
 /// The regularisation is worth this share of one speaker.
-const DOUBT_SPEAKERS: f64 = 0.05;
+const DOUBT_SPEAKERS: f64 = 0.3;
 
 /// The weight of each class at each node.
 pub type Masses = Classes<[f64; NODES]>;
