@@ -38,20 +38,28 @@ fn cases(recordings: &[Recording], length_s: f64, system: &System, folder: &Path
         signal.samples.truncate((length_s * 16_000.0) as usize);
         if side == 0 {
             let seed = Digest::of(&speaker).seed();
-            let call = Degradation { line: Some(Line::Gsm), snr_db: Some(25.0), noise_slope_db: (seed % 6) as f32, seed };
+            let call =
+                Degradation { line: Some(Line::Gsm), snr_db: Some(25.0), noise_slope_db: (seed % 6) as f32, seed };
             signal = degrade(&signal, &call, system.detector());
         }
         let path = folder.join(format!("{speaker}-{side}.wav"));
         signal.write_wav(&mut std::fs::File::create(&path)?)?;
         Ok(Recording { labels: own[0].labels.clone(), ..Recording::file(&path) })
     };
-    let side = |side: usize| speakers(recordings).into_par_iter().map(|speaker| make(speaker, side)).collect::<Result<Vec<_>>>();
+    let side = |side: usize| {
+        speakers(recordings).into_par_iter().map(|speaker| make(speaker, side)).collect::<Result<Vec<_>>>()
+    };
     Ok(Request { questioned: side(0)?, known: side(1)?, ..Default::default() })
 }
 
 /// Cases from one corpus, weighed against a population from another. Adds each pair's atypicality, and the
 /// population's own, to `atypicality`, and returns how far the scores rose.
-fn shift(request: &Request, method: &Method, atypicality: &mut Classes<Vec<Weighted>>, context: &Context) -> Result<Classes<f64>> {
+fn shift(
+    request: &Request,
+    method: &Method,
+    atypicality: &mut Classes<Vec<Weighted>>,
+    context: &Context,
+) -> Result<Classes<f64>> {
     let (findings, mut rises) = (compare(request, method, context)?, Classes::<Vec<f64>>::default());
     let weight = 1.0 / findings.comparisons.len() as f64;
     for pair in &findings.comparisons {
@@ -60,15 +68,26 @@ fn shift(request: &Request, method: &Method, atypicality: &mut Classes<Vec<Weigh
         let expected = if same { own.scores.same } else { own.scores.different };
         rises.of_mut(same).push((evidence.score.0 - expected.mean) / own.scores.different.deviation);
         atypicality.same.push(Weighted { value: evidence.atypicality, weight });
-        atypicality.different.extend(NORMAL_POINTS.map(|point| Weighted { value: own.atypicality.mean + point * own.atypicality.deviation, weight }));
+        atypicality.different.extend(
+            NORMAL_POINTS
+                .map(|point| Weighted { value: own.atypicality.mean + point * own.atypicality.deviation, weight }),
+        );
     }
     Ok(rises.map(|rises| Moments::of(rises.iter().copied()).mean))
 }
 
-pub fn measure(reference: &[Recording], held_out: &[Recording], emodb: &[Recording], system: &System, context: &Context) -> Result<Allowances> {
+pub fn measure(
+    reference: &[Recording],
+    held_out: &[Recording],
+    emodb: &[Recording],
+    system: &System,
+    context: &Context,
+) -> Result<Allowances> {
     let allowances = &Allowances::none();
     let open = |recordings: Vec<Recording>| Population::read("corpus", recordings, &[], system, context);
-    let scores = |recordings| anyhow::Ok(validation(&Method { system, population: &open(recordings)?, allowances }, context)?.scores);
+    let scores = |recordings| {
+        anyhow::Ok(validation(&Method { system, population: &open(recordings)?, allowances }, context)?.scores)
+    };
     let (across, one_day) = (scores(reference.to_vec())?, first_session(reference));
     let same_day = DayChange::between(&scores(one_day.clone())?, &across);
     let same_recording = DayChange::between(&scores(first_of_each(&one_day, SESSION, 1))?, &across);
@@ -82,8 +101,17 @@ pub fn measure(reference: &[Recording], held_out: &[Recording], emodb: &[Recordi
         let population = open(of_sex(source))?;
         for other in (0..corpora.len()).filter(|&other| other != source) {
             let request = cases(&of_sex(other), 12.0, system, folder.path())?;
-            shifts.push(shift(&request, &Method { system, population: &population, allowances }, &mut atypicality, context)?);
+            shifts.push(shift(
+                &request,
+                &Method { system, population: &population, allowances },
+                &mut atypicality,
+                context,
+            )?);
         }
     }
-    Ok(Allowances { same_day, same_recording, mismatch: Mismatch { shifts, evidence: Calibration::fit(&atypicality, 0.0)? } })
+    Ok(Allowances {
+        same_day,
+        same_recording,
+        mismatch: Mismatch { shifts, evidence: Calibration::fit(&atypicality, 0.0)? },
+    })
 }

@@ -20,10 +20,15 @@ pub fn split_background(data: &Path, context: &Context) -> Result<(Vec<Recording
     let background = read(data, "background", context)?;
     let mut held_out = Vec::new();
     for sex in ["m", "f"] {
-        let adult = |recording: &Recording| label(recording, "age").parse().is_ok_and(|age: u32| age >= 18) && label(recording, "sex") == sex;
-        held_out.extend(speakers(&such_that(&background, adult)).into_iter().step_by(2).take(HELD_OUT).map(String::from));
+        let adult = |recording: &Recording| {
+            label(recording, "age").parse().is_ok_and(|age: u32| age >= 18) && label(recording, "sex") == sex
+        };
+        held_out
+            .extend(speakers(&such_that(&background, adult)).into_iter().step_by(2).take(HELD_OUT).map(String::from));
     }
-    Ok(background.into_iter().partition(|recording| !held_out.iter().any(|speaker| speaker == label(recording, "speaker"))))
+    Ok(background
+        .into_iter()
+        .partition(|recording| !held_out.iter().any(|speaker| speaker == label(recording, "speaker"))))
 }
 
 pub fn run(data: &Path, context: &Context) -> Result<()> {
@@ -43,7 +48,8 @@ pub fn run(data: &Path, context: &Context) -> Result<()> {
     let bytes = trained.bytes.len() + generic.len();
     ensure!(bytes <= MAX_BYTES, "the system and its population take {bytes} bytes, over {MAX_BYTES}");
 
-    let allowances = crate::allowances::measure(&reference, &held_out, &read(data, "emodb", context)?, &system, context)?;
+    let allowances =
+        crate::allowances::measure(&reference, &held_out, &read(data, "emodb", context)?, &system, context)?;
     println!("{bytes} bytes. Keep the new files only if these held-out figures are better than the old ones:");
     for (name, recordings) in [("reference", reference), ("held-out background", held_out)] {
         for (age, system) in [("new", Some(&system)), ("old", unguise::builtin::system().ok().as_ref())] {

@@ -32,7 +32,9 @@ pub const SESSION: &[&str] = &["speaker", "session"];
 pub fn first_of_each(recordings: &[Recording], columns: &[&str], count: usize) -> Vec<Recording> {
     let mut seen = BTreeMap::new();
     let early = |recording: &&Recording| {
-        let seen = seen.entry(columns.iter().map(|column| label(recording, column).to_owned()).collect::<Vec<_>>()).or_insert(0);
+        let seen = seen
+            .entry(columns.iter().map(|column| label(recording, column).to_owned()).collect::<Vec<_>>())
+            .or_insert(0);
         *seen += 1;
         *seen <= count
     };
@@ -41,18 +43,28 @@ pub fn first_of_each(recordings: &[Recording], columns: &[&str], count: usize) -
 
 /// The recordings of each speaker's first session.
 pub fn first_session(recordings: &[Recording]) -> Vec<Recording> {
-    let first = |speaker: &str| recordings.iter().find(|other| label(other, "speaker") == speaker).map(|other| label(other, "session"));
+    let first = |speaker: &str| {
+        recordings.iter().find(|other| label(other, "speaker") == speaker).map(|other| label(other, "session"))
+    };
     such_that(recordings, |recording| first(label(recording, "speaker")) == Some(label(recording, "session")))
 }
 
 /// Compares each questioned recording with each known speaker of its sex. A refusal gives `None`.
-pub fn weigh(questioned: Vec<Recording>, known: Vec<Recording>, method: &Method, context: &Context) -> Result<Classes<Vec<Option<Evidence>>>> {
+pub fn weigh(
+    questioned: Vec<Recording>,
+    known: Vec<Recording>,
+    method: &Method,
+    context: &Context,
+) -> Result<Classes<Vec<Option<Evidence>>>> {
     let findings = compare(&Request { questioned, known, ..Default::default() }, method, context)?;
     let mut classes = Classes::<Vec<_>>::default();
     for pair in &findings.comparisons {
-        let labels = [&findings.questioned[pair.questioned], &findings.suspects[pair.suspect].recordings[0]].map(|exhibit| &exhibit.labels);
+        let labels = [&findings.questioned[pair.questioned], &findings.suspects[pair.suspect].recordings[0]]
+            .map(|exhibit| &exhibit.labels);
         if labels[0].get("sex") == labels[1].get("sex") {
-            classes.of_mut(labels[0]["speaker"] == labels[1]["speaker"]).push(pair.weighed().map(|(evidence, _)| *evidence));
+            classes
+                .of_mut(labels[0]["speaker"] == labels[1]["speaker"])
+                .push(pair.weighed().map(|(evidence, _)| *evidence));
         }
     }
     Ok(classes)
@@ -60,5 +72,6 @@ pub fn weigh(questioned: Vec<Recording>, known: Vec<Recording>, method: &Method,
 
 /// The reported natural-log LRs, with a refusal as an LR of 1.
 pub fn reported(evidence: &Classes<Vec<Option<Evidence>>>) -> Classes<Vec<Weighted>> {
-    evidence.map(|all| all.iter().map(|evidence| evidence.map_or(0.0, |evidence| evidence.log10_lr.ln()).into()).collect())
+    evidence
+        .map(|all| all.iter().map(|evidence| evidence.map_or(0.0, |evidence| evidence.log10_lr.ln()).into()).collect())
 }

@@ -19,11 +19,15 @@ pub fn cllrs(data: &Path, system: &System, context: &Context) -> Result<[f64; 3]
     let mut evidence: [Classes<Vec<_>>; 3] = Default::default();
     for part in 0..PARTS {
         let chosen: Vec<&str> = speakers(&reference).into_iter().skip(part).step_by(PARTS).collect();
-        let (cases, others): (Vec<Recording>, Vec<Recording>) = reference.iter().cloned().partition(|one| chosen.contains(&label(one, "speaker")));
+        let (cases, others): (Vec<Recording>, Vec<Recording>) =
+            reference.iter().cloned().partition(|one| chosen.contains(&label(one, "speaker")));
         let first = first_session(&cases);
-        let (questioned, known) = (such_that(&cases, |recording| !first.contains(recording)), first_of_each(&first, SESSION, 1));
+        let (questioned, known) =
+            (such_that(&cases, |recording| !first.contains(recording)), first_of_each(&first, SESSION, 1));
         let one_day = first_session(&others);
-        for (recordings, all) in [others.clone(), one_day.clone(), first_of_each(&one_day, SESSION, 1)].into_iter().zip(&mut evidence) {
+        for (recordings, all) in
+            [others.clone(), one_day.clone(), first_of_each(&one_day, SESSION, 1)].into_iter().zip(&mut evidence)
+        {
             let population = &Population::read("reference", recordings, &[], system, context)?;
             let found = weigh(questioned.clone(), known.clone(), &Method { system, population, allowances }, context)?;
             all.same.extend(found.same);

@@ -32,7 +32,8 @@ pub fn choose_channel(channels: &[Vec<f32>], asked: Option<usize>) -> Result<Cho
     let loudest = energy.iter().copied().fold(0.0, f64::max);
     let sounding: Vec<usize> = (0..present).filter(|&i| energy[i] > loudest * SILENT_POWER_RATIO).collect();
     let first = sounding.first().copied().unwrap_or(0);
-    let same = |&i: &usize| dot(&channels[first], &channels[i]).abs() >= SAME_CORRELATION * (energy[first] * energy[i]).sqrt();
+    let same =
+        |&i: &usize| dot(&channels[first], &channels[i]).abs() >= SAME_CORRELATION * (energy[first] * energy[i]).sqrt();
     if !sounding.iter().all(same) {
         return Err(Error::AmbiguousChannels(sounding.len()));
     }

@@ -14,7 +14,8 @@ pub fn reverberate(signal: &Signal, decay_s: f32, direct_db: f32, seed: u64) -> 
 
     // Overlap-add.
     let size = (3 * length).next_power_of_two();
-    let (forward, inverse) = PLANNER.with_borrow_mut(|planner| (planner.plan_fft_forward(size), planner.plan_fft_inverse(size)));
+    let (forward, inverse) =
+        PLANNER.with_borrow_mut(|planner| (planner.plan_fft_forward(size), planner.plan_fft_inverse(size)));
     let transform = |part: &[f32]| {
         let (mut padded, mut spectrum) = (forward.make_input_vec(), forward.make_output_vec());
         padded[..part.len()].copy_from_slice(part);

@@ -31,10 +31,12 @@ impl Signal {
         // One 80 ms transform keeps the response flat to within 100 Hz of the lower Nyquist frequency.
         let (from, to) = (self.rate_hz as usize, rate_hz as usize);
         let chunk = from * 2 / 25;
-        let mut resampler = Fft::<f32>::new_custom(from, to, chunk, 1, 1, WindowFunction::BlackmanHarris2, FixedSync::Both)
-            .expect("rates are positive");
+        let mut resampler =
+            Fft::<f32>::new_custom(from, to, chunk, 1, 1, WindowFunction::BlackmanHarris2, FixedSync::Both)
+                .expect("rates are positive");
         let input = InterleavedSlice::new(&self.samples, 1, self.samples.len()).expect("one channel fits any length");
-        let output = resampler.process_all(&input, self.samples.len(), None).expect("the resampler sizes its own output");
+        let output =
+            resampler.process_all(&input, self.samples.len(), None).expect("the resampler sizes its own output");
         Cow::Owned(Signal { rate_hz, samples: output.take_data() })
     }
 

@@ -15,6 +15,14 @@ pub struct Representation(pub Vec<f32>);
 #[derive(Clone, Debug)]
 pub struct Speaker(pub Vec<f32>);
 
+/// A population in the conditions of each side of a comparison.
+pub struct Cohort<'a> {
+    pub speakers: Vec<&'a Speaker>,
+    pub recordings: Vec<&'a Representation>,
+    /// A number for the person behind each of `speakers`, then each of `recordings`.
+    pub people: Vec<usize>,
+}
+
 /// Scores many speakers against many recordings.
 pub trait Scorer: Send + Sync {
     /// One row for each of `recordings`, with one score for each of `speakers`. Higher is more alike.
@@ -34,8 +42,8 @@ pub trait Engine: Scorer {
 
     fn enrol(&self, recordings: &[&Representation]) -> Speaker;
 
-    /// A scorer adapted to a population, given in the conditions of each side; `None` if this engine does not adapt.
-    fn adapt(&self, speakers: &[&Speaker], recordings: &[&Representation]) -> Option<Box<dyn Scorer + '_>>;
+    /// A scorer adapted to a population; `None` if this engine does not adapt.
+    fn adapt(&self, cohort: &Cohort) -> Option<Box<dyn Scorer + '_>>;
 
     /// A second view of how alike they are, laid out as scores are, that discounts nothing as nuisance. It shows
     /// differences of room and style that scores are trained to ignore. `None` if there is no such view.

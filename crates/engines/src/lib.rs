@@ -1,18 +1,22 @@
-//! Measurements to scores: GMM-UBM and i-vector engines, their back ends, and their training.
+//! Measurements to scores: GMM-UBM, i-vector and neural engines, their back ends, and their training.
 
 pub mod backend;
+pub mod campplus;
 mod engine;
 mod error;
 pub mod gmm;
 pub mod ivector;
 mod kernel;
+mod network;
+pub mod onnx;
 pub mod shards;
 mod tensors;
 #[cfg(test)]
 mod testing;
 mod vector;
 
-pub use engine::{Engine, Measurement, Representation, Scorer, Speaker};
+pub use engine::{Cohort, Engine, Measurement, Representation, Scorer, Speaker};
 pub use error::{Error, Result};
+pub use network::{Network, NeuralEmbedder};
 pub use tensors::Tensors;
 pub use vector::{Embedder, VectorEngine};

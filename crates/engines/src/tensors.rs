@@ -19,7 +19,7 @@ enum Values {
     Float(Vec<f32>),
     /// Multiples of one step a row, which the array `NAME.step` holds.
     Quantised(Vec<i8>),
-    Words(Vec<u16>),
+    Bytes(Vec<u8>),
 }
 
 /// Matrices by name, each rows × columns with one row after another.
@@ -47,12 +47,12 @@ impl Tensors {
         self.put(&format!("{name}.step"), 1, &steps);
     }
 
-    pub fn put_words(&mut self, name: &str, words: &[u16]) {
-        self.0.insert(name.into(), ([1, words.len()], Values::Words(words.to_vec())));
+    pub fn put_bytes(&mut self, name: &str, bytes: &[u8]) {
+        self.0.insert(name.into(), ([1, bytes.len()], Values::Bytes(bytes.to_vec())));
     }
 
-    pub fn words(&self, name: &str) -> Option<&[u16]> {
-        if let (_, Values::Words(words)) = self.0.get(name)? { Some(words) } else { None }
+    pub fn bytes(&self, name: &str) -> Option<&[u8]> {
+        if let (_, Values::Bytes(bytes)) = self.0.get(name)? { Some(bytes) } else { None }
     }
 
     /// Rows and columns.
@@ -68,7 +68,7 @@ impl Tensors {
         }
         let values = match &self.0[name].1 {
             Values::Float(values) => values.clone(),
-            Values::Words(words) => words.iter().copied().map(f32::from).collect(),
+            Values::Bytes(bytes) => bytes.iter().copied().map(f32::from).collect(),
             Values::Quantised(levels) => {
                 let steps = self.get(&format!("{name}.step"), [shape[0], 1])?;
                 let mut values = Vec::with_capacity(levels.len());
@@ -102,27 +102,30 @@ impl Tensors {
             let (dtype, bytes) = match values {
                 Values::Float(values) => (Dtype::F32, bytemuck::cast_slice(values)),
                 Values::Quantised(levels) => (Dtype::I8, bytemuck::cast_slice(levels)),
-                Values::Words(words) => (Dtype::U16, bytemuck::cast_slice(words)),
+                Values::Bytes(bytes) => (Dtype::U8, &bytes[..]),
             };
             (name, TensorView::new(dtype, shape.to_vec(), bytes).expect("the shape was taken from the values"))
         });
         let metadata = HashMap::from([(KEY.to_owned(), header.to_string())]);
         let mut bytes = safetensors::serialize(views, Some(metadata)).expect("the views are well formed");
-        let (checksum, place) = (hex::encode(Sha256::digest(&bytes)), place(&bytes, &BLANK).expect("the header holds it"));
+        let (checksum, place) =
+            (hex::encode(Sha256::digest(&bytes)), place(&bytes, &BLANK).expect("the header holds it"));
         bytes[place].copy_from_slice(checksum.as_bytes());
         bytes
     }
 
     /// Reads what [`encode`](Self::encode) wrote, and refuses it if any byte has changed.
     pub fn decode(bytes: &[u8]) -> Result<(Tensors, Value)> {
-        let broken = |cause: &dyn std::fmt::Display| Error::Model(format!("it is damaged or of another kind ({cause})"));
+        let broken =
+            |cause: &dyn std::fmt::Display| Error::Model(format!("it is damaged or of another kind ({cause})"));
         let (_, metadata) = SafeTensors::read_metadata(bytes).map_err(|cause| broken(&cause))?;
         let header = metadata.metadata().as_ref().and_then(|entries| entries.get(KEY));
         let header = header.ok_or_else(|| broken(&"no unguise header"))?;
         let header: Value = serde_json::from_str(header).map_err(|cause| broken(&cause))?;
         let checksum = header["checksum"].as_str().unwrap_or_default();
         let intact = place(bytes, checksum.as_bytes()).is_some_and(|place| {
-            let hash = Sha256::new().chain_update(&bytes[..place.start]).chain_update(BLANK).chain_update(&bytes[place.end..]);
+            let hash =
+                Sha256::new().chain_update(&bytes[..place.start]).chain_update(BLANK).chain_update(&bytes[place.end..]);
             hex::encode(hash.finalize()) == checksum
         });
         if !intact {
@@ -133,7 +136,7 @@ impl Tensors {
             let values = match view.dtype() {
                 Dtype::F32 => Values::Float(bytemuck::pod_collect_to_vec(view.data())),
                 Dtype::I8 => Values::Quantised(bytemuck::pod_collect_to_vec(view.data())),
-                Dtype::U16 => Values::Words(bytemuck::pod_collect_to_vec(view.data())),
+                Dtype::U8 => Values::Bytes(view.data().to_vec()),
                 other => return Err(broken(&format!("`{name}` is {other}"))),
             };
             let shape = view.shape().try_into().map_err(|_| broken(&format!("`{name}` is not a matrix")))?;

@@ -3,7 +3,7 @@
 use unguise_features::Speech;
 
 use crate::backend::Backend;
-use crate::{Engine, Error, Measurement, Representation, Result, Scorer, Speaker};
+use crate::{Cohort, Engine, Error, Measurement, Representation, Result, Scorer, Speaker};
 
 /// Speech to one vector, in the two steps of [`Engine::measure`] and [`Engine::represent`].
 pub trait Embedder: Send + Sync {
@@ -12,11 +12,19 @@ pub trait Embedder: Send + Sync {
     fn embed(&self, measurements: Vec<Measurement>) -> Result<Vec<Vec<f32>>>;
 }
 
+/// The embedding, unless it has no direction that could be compared.
+pub(crate) fn usable(embedding: Vec<f32>) -> Result<Vec<f32>> {
+    let usable = embedding.iter().map(|x| x * x).sum::<f32>().is_normal();
+    usable
+        .then_some(embedding)
+        .ok_or_else(|| Error::Speech("the engine gave an embedding that is zero or not finite".into()))
+}
+
 /// A representation is the embedding itself, and a speaker is the mean of his or her embeddings.
 pub struct VectorEngine {
     pub embedder: Box<dyn Embedder>,
     pub backend: Backend,
-    /// Whether the back end is centred on each population.
+    /// Whether the back end adapts to each population.
     pub recentre: bool,
 }
 
@@ -32,20 +40,15 @@ impl Engine for VectorEngine {
     }
 
     fn represent(&self, measurements: Vec<Measurement>) -> Result<Vec<Representation>> {
-        let embeddings = self.embedder.embed(measurements)?;
-        let usable = |embedding: &Vec<f32>| embedding.iter().map(|x| x * x).sum::<f32>().is_normal();
-        if !embeddings.iter().all(usable) {
-            return Err(Error::Speech("the engine gave an embedding that is zero or not finite".into()));
-        }
-        Ok(embeddings.into_iter().map(Representation).collect())
+        self.embedder.embed(measurements)?.into_iter().map(|embedding| usable(embedding).map(Representation)).collect()
     }
 
     fn enrol(&self, recordings: &[&Representation]) -> Speaker {
         Speaker(crate::backend::mean(recordings.iter().map(|recording| &recording.0[..])))
     }
 
-    fn adapt(&self, speakers: &[&Speaker], recordings: &[&Representation]) -> Option<Box<dyn Scorer + '_>> {
-        self.recentre.then(|| Box::new(self.backend.adapt(speakers, recordings)) as _)
+    fn adapt(&self, cohort: &Cohort) -> Option<Box<dyn Scorer + '_>> {
+        self.recentre.then(|| Box::new(self.backend.adapt(cohort)) as _)
     }
 
     fn likeness(&self, speakers: &[&Speaker], recordings: &[&Representation]) -> Option<Vec<f32>> {

@@ -78,7 +78,10 @@ mod tests {
 
     #[test]
     fn a_day_change_reproduces_the_moments_it_was_measured_from() {
-        let moments = |mean, deviation| Classes { same: Moments { mean, deviation }, different: Moments { mean: 1.0, deviation: 1.0 } };
+        let moments = |mean, deviation| Classes {
+            same: Moments { mean, deviation },
+            different: Moments { mean: 1.0, deviation: 1.0 },
+        };
         let change = DayChange::between(&moments(5.0, 1.0), &moments(4.0, 1.25));
         assert_eq!(change, DayChange { loss: 0.25, spread: 0.25 });
         let moved = [4.0, 6.0].map(|score| change.apply(Score(score), Classes { same: 5.0, different: 1.0 }));

@@ -6,6 +6,8 @@ use crate::{Moments, Score};
 
 /// The share of the cohort that counts as a recording's nearest voices.
 const NEAREST_SHARE: f64 = 0.15;
+/// Fewer scores than this give no usable moments.
+const MIN_TOP: usize = 6;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -25,21 +27,20 @@ pub enum Method {
 #[serde(default, deny_unknown_fields)]
 pub struct Normalisation {
     pub method: Method,
-    /// How many of the highest cohort scores are used; zero uses all.
-    pub top: usize,
+    /// The share of the cohort's scores, from the highest down, that is used; all of them if absent.
+    pub top_share: Option<f64>,
     /// Subtract the cohort's mean, but do not divide by its deviation. A small cohort gives a noisy deviation, and
     /// one that is too small for a recording unlike the cohort, which inflates that recording's scores.
     pub mean_only: bool,
 }
 
-/// The highest `count` of `scores`, in an order that does not depend on theirs.
-fn highest(scores: impl Iterator<Item = f32>, count: impl FnOnce(usize) -> usize) -> Vec<f32> {
+/// The highest `share` of `scores`, but at least `least` of them.
+fn highest(scores: impl Iterator<Item = f32>, share: f64, least: usize) -> Vec<f32> {
     let mut scores: Vec<f32> = scores.collect();
-    let count = count(scores.len());
+    let count = ((scores.len() as f64 * share).round() as usize).max(least);
     if count < scores.len() {
         scores.select_nth_unstable_by(count, |a, b| b.total_cmp(a));
         scores.truncate(count);
-        scores.sort_unstable_by(f32::total_cmp);
     }
     scores
 }
@@ -47,7 +48,7 @@ fn highest(scores: impl Iterator<Item = f32>, count: impl FnOnce(usize) -> usize
 impl Normalisation {
     /// The moments of one speaker's or one recording's scores against the cohort.
     pub fn moments(&self, cohort: impl Iterator<Item = f32>) -> Moments {
-        let used = highest(cohort, |all| if self.top == 0 { all } else { self.top });
+        let used = highest(cohort, self.top_share.unwrap_or(1.0), MIN_TOP);
         let moments = Moments::of(used.iter().map(|&score| f64::from(score)));
         if self.mean_only { Moments { deviation: 1.0, ..moments } } else { moments }
     }
@@ -65,7 +66,7 @@ impl Normalisation {
 
 /// The mean score against the nearest voices of the cohort. It is low for a recording unlike all of them.
 pub fn nearness(cohort: impl Iterator<Item = f32>) -> f64 {
-    let nearest = highest(cohort, |all| ((all as f64 * NEAREST_SHARE).round() as usize).max(1));
+    let nearest = highest(cohort, NEAREST_SHARE, 1);
     nearest.iter().map(|&score| f64::from(score)).sum::<f64>() / nearest.len() as f64
 }
 
@@ -75,13 +76,16 @@ mod tests {
 
     #[test]
     fn each_method_uses_its_own_side() {
-        let apply = |method, top| {
-            let normalisation = Normalisation { method, top, mean_only: false };
+        let apply = |method| {
+            let normalisation = Normalisation { method, ..Default::default() };
             let moments = |scores: [f32; 4]| normalisation.moments(scores.into_iter());
             normalisation.apply(5.0, &moments([1.0, 3.0, 1.0, 3.0]), &moments([0.0, 4.0, 0.0, 4.0])).0
         };
-        assert_eq!([Method::None, Method::Z, Method::T, Method::S].map(|method| apply(method, 0)), [5.0, 3.0, 1.5, 2.25]);
-        let adaptive = |mean_only| Normalisation { method: Method::S, top: 2, mean_only }.moments([-9.0, 4.0, -7.0, 0.0].into_iter());
+        assert_eq!([Method::None, Method::Z, Method::T, Method::S].map(apply), [5.0, 3.0, 1.5, 2.25]);
+        let adaptive = |mean_only| {
+            Normalisation { method: Method::S, top_share: Some(0.5), mean_only }
+                .moments([-9.0, 4.0, -7.0, 0.0].repeat(5).into_iter())
+        };
         assert_eq!([false, true].map(adaptive), [2.0, 1.0].map(|deviation| Moments { mean: 2.0, deviation }));
     }
 

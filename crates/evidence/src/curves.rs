@@ -29,7 +29,8 @@ pub struct Histogram {
 impl Histogram {
     pub fn of(values: &Classes<Vec<Weighted>>) -> Self {
         const BINS: usize = 32;
-        let (low, high) = values.iter().fold((f64::MAX, f64::MIN), |(low, high), x| (low.min(x.value), high.max(x.value)));
+        let (low, high) =
+            values.iter().fold((f64::MAX, f64::MIN), |(low, high), x| (low.min(x.value), high.max(x.value)));
         let width = (high - low) / BINS as f64;
         let shares = values.map(|values| {
             let (total, mut shares) = (values.iter().map(|x| x.weight).sum::<f64>(), vec![0.0; BINS]);

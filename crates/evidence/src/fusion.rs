@@ -20,7 +20,9 @@ pub struct Fused {
 
 /// Keeps the spread of independent unit-variance scores at 1, so that all weights share one calibration.
 fn combine(weights: &[f64], observation: impl Fn(usize) -> Observation) -> Observation {
-    let sum = |part: fn(Observation) -> f64| weights.iter().enumerate().map(|(engine, weight)| weight * part(observation(engine))).sum::<f64>();
+    let sum = |part: fn(Observation) -> f64| {
+        weights.iter().enumerate().map(|(engine, weight)| weight * part(observation(engine))).sum::<f64>()
+    };
     let norm = weights.iter().map(|weight| weight * weight).sum::<f64>().sqrt();
     Observation { score: Score(sum(|one| one.score.0) / norm), atypicality: sum(|one| one.atypicality) }
 }
@@ -29,7 +31,11 @@ fn combine(weights: &[f64], observation: impl Fn(usize) -> Observation) -> Obser
 fn choose(trials: &[Vec<Trial>], left_out: &[usize]) -> Vec<f64> {
     let separation = |weights: &[f64]| {
         let mut scores = Classes::<Vec<f64>>::default();
-        for (index, trial) in trials[0].iter().enumerate().filter(|(_, trial)| !trial.speakers.iter().any(|&s| left_out.contains(&fold(s)))) {
+        for (index, trial) in trials[0]
+            .iter()
+            .enumerate()
+            .filter(|(_, trial)| !trial.speakers.iter().any(|&s| left_out.contains(&fold(s))))
+        {
             scores.of_mut(trial.same()).push(combine(weights, |engine| trials[engine][index].observation).score.0);
         }
         let Classes { same, different } = scores.map(|scores| Moments::of(scores.iter().copied()));
@@ -37,7 +43,8 @@ fn choose(trials: &[Vec<Trial>], left_out: &[usize]) -> Vec<f64> {
     };
     let mut weights = vec![1.0];
     for _ in 1..trials.len() {
-        let with_share = |share: f64| weights.iter().map(|weight| weight * (1.0 - share)).chain([share]).collect::<Vec<_>>();
+        let with_share =
+            |share: f64| weights.iter().map(|weight| weight * (1.0 - share)).chain([share]).collect::<Vec<_>>();
         let alone = (with_share(0.0), MIN_GAIN * separation(&weights).abs());
         let candidates = SHARES.map(with_share).map(|weights| (weights.clone(), separation(&weights)));
         weights = candidates.into_iter().fold(alone, |best, next| if next.1 > best.1 { next } else { best }).0;
@@ -54,14 +61,17 @@ pub fn fuse(mut trials: Vec<Vec<Trial>>, mut observations: Vec<Vec<Observation>>
         let all = trials.iter_mut().map(|trial| &mut trial.observation).chain(observations);
         all.for_each(|observation| observation.score = Score(unit.standardise(observation.score.0)));
     }
-    let (weights, held_out): (_, Vec<_>) = (choose(&trials, &[]), fold_pairs().iter().map(|folds| choose(&trials, folds)).collect());
+    let (weights, held_out): (_, Vec<_>) =
+        (choose(&trials, &[]), fold_pairs().iter().map(|folds| choose(&trials, folds)).collect());
     let trial = |(index, trial): (usize, &Trial)| Trial {
         observation: combine(&held_out[trial.fold_pair()], |engine| trials[engine][index].observation),
         ..*trial
     };
     Fused {
         trials: trials[0].iter().enumerate().map(trial).collect(),
-        observations: (0..observations[0].len()).map(|index| combine(&weights, |engine| observations[engine][index])).collect(),
+        observations: (0..observations[0].len())
+            .map(|index| combine(&weights, |engine| observations[engine][index]))
+            .collect(),
         weights,
     }
 }
@@ -75,7 +85,8 @@ mod tests {
     #[test]
     fn a_second_engine_joins_only_if_it_helps() {
         let weights = |separation| {
-            let engines = vec![trials(1, 100, 4.0, Relation::DifferentDays), trials(2, 100, separation, Relation::DifferentDays)];
+            let engines =
+                vec![trials(1, 100, 4.0, Relation::DifferentDays), trials(2, 100, separation, Relation::DifferentDays)];
             fuse(engines, vec![Vec::new(); 2]).weights
         };
         assert_eq!(weights(0.0), [1.0, 0.0]);

@@ -39,7 +39,9 @@ fn hull(sorted: &Classes<Vec<Weighted>>) -> Vec<Classes<f64>> {
     while let Some(value) = same.peek().into_iter().chain(different.peek()).map(|next| next.value).reduce(f64::min) {
         let mut run = Classes {
             same: std::iter::from_fn(|| same.next_if(|next| next.value == value)).map(|tie| tie.weight).sum::<f64>(),
-            different: std::iter::from_fn(|| different.next_if(|next| next.value == value)).map(|tie| tie.weight).sum::<f64>(),
+            different: std::iter::from_fn(|| different.next_if(|next| next.value == value))
+                .map(|tie| tie.weight)
+                .sum::<f64>(),
         };
         while let Some(last) = runs.pop_if(|last| last.same * run.different >= run.same * last.different) {
             run = Classes { same: run.same + last.same, different: run.different + last.different };
@@ -67,7 +69,8 @@ impl Metrics {
             }
         }
         let sum = |values: &[Weighted], term: &(dyn Fn(f64) -> f64 + Sync)| {
-            let parts = values.par_chunks(1 << 16).map(|part| part.iter().map(|x| x.weight * term(x.value)).sum::<f64>());
+            let parts =
+                values.par_chunks(1 << 16).map(|part| part.iter().map(|x| x.weight * term(x.value)).sum::<f64>());
             parts.collect::<Vec<_>>().iter().sum::<f64>()
         };
         let same = |term: &(dyn Fn(f64) -> f64 + Sync)| sum(&log_lrs.same, term) / totals.same;
@@ -108,7 +111,8 @@ mod tests {
 
     #[test]
     fn true_log_lrs_of_gaussians_reach_their_known_figures() {
-        let log_lrs = gaussian_scores(2.0, 50_000).map(|scores| scores.iter().map(|s| (2.0 * (s.value - 1.0)).into()).collect());
+        let log_lrs =
+            gaussian_scores(2.0, 50_000).map(|scores| scores.iter().map(|s| (2.0 * (s.value - 1.0)).into()).collect());
         let metrics = Metrics::of(log_lrs).unwrap();
         assert!((metrics.eer - 0.1587).abs() < 0.004 && (metrics.cllr - 0.514).abs() < 0.008, "{metrics:?}");
         assert!((0.0..0.003).contains(&(metrics.cllr - metrics.min_cllr)));

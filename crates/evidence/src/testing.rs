@@ -23,7 +23,8 @@ pub fn gaussian_scores(separation: f64, count: usize) -> Classes<Vec<Weighted>> 
 pub fn trials(seed: u64, speakers: usize, separation: f64, relation: Relation) -> Vec<Trial> {
     let trial = |(index, noise): (usize, f64)| {
         let speakers = [index / speakers, index % speakers];
-        let (shift, relation) = if speakers[0] == speakers[1] { (separation, relation) } else { (0.0, Relation::DifferentSpeakers) };
+        let (shift, relation) =
+            if speakers[0] == speakers[1] { (separation, relation) } else { (0.0, Relation::DifferentSpeakers) };
         Trial { observation: Observation { score: Score(noise + shift), atypicality: 0.0 }, speakers, relation }
     };
     normals(seed, speakers * speakers).into_iter().enumerate().map(trial).collect()

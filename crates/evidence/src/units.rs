@@ -111,7 +111,8 @@ pub struct Moments {
 
 impl Moments {
     pub fn of(values: impl Iterator<Item = impl Into<Weighted>> + Clone) -> Self {
-        let sum = |term: &dyn Fn(f64) -> f64| values.clone().map(Into::into).map(|x| x.weight * term(x.value)).sum::<f64>();
+        let sum =
+            |term: &dyn Fn(f64) -> f64| values.clone().map(Into::into).map(|x| x.weight * term(x.value)).sum::<f64>();
         let weight = sum(&|_| 1.0);
         let mean = sum(&|x| x) / weight;
         Moments { mean, deviation: (sum(&|x| (x - mean).powi(2)) / weight).sqrt() }
@@ -129,7 +130,8 @@ mod tests {
 
     #[test]
     fn ratios_are_written_rounded_toward_one() {
-        let written = [1.0, 1.04, 0.97, 2.0, 9.99, 99.9, 100.0, 1_287.0, 1.0 / 45.6].map(|lr: f64| LogLr(lr.log10()).to_string());
+        let written =
+            [1.0, 1.04, 0.97, 2.0, 9.99, 99.9, 100.0, 1_287.0, 1.0 / 45.6].map(|lr: f64| LogLr(lr.log10()).to_string());
         assert_eq!(written, ["1", "1", "1", "2", "9.9", "99", "100", "1200", "1/45"]);
     }
 

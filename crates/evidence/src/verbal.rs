@@ -22,14 +22,25 @@ pub struct VerbalScale {
 /// The example scale of the ENFSI Guideline for Evaluative Reporting in Forensic Science (2015).
 impl Default for VerbalScale {
     fn default() -> Self {
-        let grades = [(2.0, "weak"), (10.0, "moderate"), (1e2, "moderately strong"), (1e3, "strong"), (1e4, "very strong"), (1e6, "extremely strong")];
-        VerbalScale { name: "ENFSI 2015".into(), grades: grades.map(|(from, words)| Grade { from, words: format!("{words} support") }).into() }
+        let grades = [
+            (2.0, "weak"),
+            (10.0, "moderate"),
+            (1e2, "moderately strong"),
+            (1e3, "strong"),
+            (1e4, "very strong"),
+            (1e6, "extremely strong"),
+        ];
+        VerbalScale {
+            name: "ENFSI 2015".into(),
+            grades: grades.map(|(from, words)| Grade { from, words: format!("{words} support") }).into(),
+        }
     }
 }
 
 impl VerbalScale {
     pub fn check(&self) -> Result<()> {
-        let rising = self.grades.first().is_some_and(|first| first.from > 1.0) && self.grades.is_sorted_by(|a, b| a.from < b.from);
+        let rising = self.grades.first().is_some_and(|first| first.from > 1.0)
+            && self.grades.is_sorted_by(|a, b| a.from < b.from);
         if rising { Ok(()) } else { Err(Error::Scale) }
     }
 
@@ -52,6 +63,9 @@ mod tests {
         assert_eq!(scale.describe(LogLr(2.0)), "moderately strong support for the same-speaker proposition");
         assert_eq!(scale.describe(LogLr(-1.99)), "moderate support for the different-speaker proposition");
         assert!(scale.describe(LogLr(0.29)).starts_with("no support"));
-        assert!(scale.check().is_ok() && VerbalScale { grades: scale.grades.into_iter().rev().collect(), ..scale }.check().is_err());
+        assert!(
+            scale.check().is_ok()
+                && VerbalScale { grades: scale.grades.into_iter().rev().collect(), ..scale }.check().is_err()
+        );
     }
 }

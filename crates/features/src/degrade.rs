@@ -30,7 +30,8 @@ pub fn degrade(signal: &Signal, degradation: &Degradation, detector: &Detector) 
             let (mut low, mut high) = (-60.0f32, 50.0f32);
             for _ in 0..20 {
                 let middle = (low + high) / 2.0;
-                *(if levels.with_noise(&powers, middle.exp()).snr_db() > snr_db { &mut low } else { &mut high }) = middle;
+                *(if levels.with_noise(&powers, middle.exp()).snr_db() > snr_db { &mut low } else { &mut high }) =
+                    middle;
             }
             let gain = (low / 2.0).exp();
             signal.samples.iter_mut().zip(&noise.samples).for_each(|(sample, noise)| *sample += gain * noise);

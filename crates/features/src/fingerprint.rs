@@ -22,7 +22,7 @@ const INDEX_STRIDE: usize = 3;
 
 /// One word of bits for each step of a recording.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Fingerprint(pub Vec<u16>);
+pub struct Fingerprint(Vec<u16>);
 
 impl Fingerprint {
     pub fn of(detection: &Detection) -> Self {
@@ -38,10 +38,19 @@ impl Fingerprint {
         Fingerprint(levels.windows((SPAN + 1) * BANDS).step_by(BANDS).enumerate().map(word).collect())
     }
 
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.0.iter().flat_map(|word| word.to_le_bytes()).collect()
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Self {
+        Fingerprint(bytes.as_chunks().0.iter().map(|&word| u16::from_le_bytes(word)).collect())
+    }
+
     /// The share of bits that differ in the best window, when `other` starts `offset` steps later than this one.
     fn bit_errors(&self, other: &Fingerprint, offset: isize) -> f64 {
         let pairs = self.0[offset.max(0) as usize..].iter().zip(&other.0[(-offset).max(0) as usize..]);
-        let errors: Vec<u32> = pairs.filter(|&(&a, &b)| a != PAUSE && b != PAUSE).map(|(a, b)| (a ^ b).count_ones()).collect();
+        let errors: Vec<u32> =
+            pairs.filter(|&(&a, &b)| a != PAUSE && b != PAUSE).map(|(a, b)| (a ^ b).count_ones()).collect();
         let best = errors.windows(WINDOW_STEPS).step_by(25).map(|window| window.iter().sum::<u32>()).min();
         best.map_or(0.5, |best| f64::from(best) / (WINDOW_STEPS * BITS) as f64)
     }
@@ -49,7 +58,9 @@ impl Fingerprint {
     /// Each step's key for look-up: its word and part of a later one, which chance rarely repeats.
     fn keys(&self) -> impl Iterator<Item = (usize, u32)> {
         let pairs = self.0.iter().zip(self.0.iter().skip(SPAN)).enumerate();
-        pairs.filter(|(_, (a, b))| **a != PAUSE && **b != PAUSE).map(|(step, (&a, &b))| (step, u32::from(a) << 4 | u32::from(b >> 2 & 15)))
+        pairs
+            .filter(|(_, (a, b))| **a != PAUSE && **b != PAUSE)
+            .map(|(step, (&a, &b))| (step, u32::from(a) << 4 | u32::from(b >> 2 & 15)))
     }
 }
 

@@ -103,8 +103,14 @@ impl FrontEnd {
     }
 
     fn analysis(&self) -> (Analyser, Projection) {
-        let analyser = Analyser::new(self.samples_in(self.frame_ms), self.samples_in(self.shift_ms), self.window, self.preemphasis);
-        let filters = Projection::mel_filters(self.bands, self.low_hz, self.top_hz(), analyser.bins(), self.nyquist_hz());
+        let analyser = Analyser::new(
+            self.samples_in(self.frame_ms),
+            self.samples_in(self.shift_ms),
+            self.window,
+            self.preemphasis,
+        );
+        let filters =
+            Projection::mel_filters(self.bands, self.low_hz, self.top_hz(), analyser.bins(), self.nyquist_hz());
         (analyser, filters)
     }
 

@@ -17,8 +17,11 @@ impl Projection {
     /// Triangles of equal width on the mel scale, over `bins` bins that reach `nyquist_hz`.
     pub fn mel_filters(bands: usize, low_hz: f64, high_hz: f64, bins: usize, nyquist_hz: f64) -> Self {
         let width = (mel(high_hz) - mel(low_hz)) / (bands + 1) as f64;
-        let places: Vec<f64> = (0..bins).map(|bin| (mel(bin as f64 * nyquist_hz / bins as f64) - mel(low_hz)) / width).collect();
-        Projection(Mat::from_fn(bands, bins, |band, bin| (1.0 - (places[bin] - (band + 1) as f64).abs()).max(0.0) as f32))
+        let places: Vec<f64> =
+            (0..bins).map(|bin| (mel(bin as f64 * nyquist_hz / bins as f64) - mel(low_hz)) / width).collect();
+        Projection(Mat::from_fn(bands, bins, |band, bin| {
+            (1.0 - (places[bin] - (band + 1) as f64).abs()).max(0.0) as f32
+        }))
     }
 
     /// Rows `first..first + count` of the orthonormal DCT-II, each scaled by a sine lifter unless `lifter` is 0.

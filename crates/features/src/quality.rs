@@ -52,7 +52,8 @@ pub fn bandwidth_hz(signal: &Signal, steps: &[bool]) -> f64 {
             frame += 1;
         }
     });
-    let [pauses, speech] = [0, 1].map(|kind| sums[kind].iter().map(|sum| sum / counts[kind].max(1.0)).collect::<Vec<_>>());
+    let [pauses, speech] =
+        [0, 1].map(|kind| sums[kind].iter().map(|sum| sum / counts[kind].max(1.0)).collect::<Vec<_>>());
     let bin_hz = f64::from(signal.rate_hz) / (2 * bins) as f64;
     let core = &speech[(300.0 / bin_hz) as usize..(2_900.0 / bin_hz) as usize];
     let floor = BANDWIDTH_RATIO * core.iter().sum::<f64>() / core.len() as f64;

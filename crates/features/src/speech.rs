@@ -74,8 +74,10 @@ fn runs(steps: &[bool]) -> Vec<Range<usize>> {
 
 /// Marks tones, with the steps around them that their onsets smear into.
 fn tones(powers: &Frames, totals: &[f32]) -> Vec<bool> {
-    let change = |step: usize| powers.row(step).iter().zip(powers.row(step - 1)).map(|(a, b)| (a - b).abs()).sum::<f32>();
-    let steady: Vec<bool> = (0..totals.len()).map(|step| step > 0 && change(step) < TONE_CHANGE * totals[step]).collect();
+    let change =
+        |step: usize| powers.row(step).iter().zip(powers.row(step - 1)).map(|(a, b)| (a - b).abs()).sum::<f32>();
+    let steady: Vec<bool> =
+        (0..totals.len()).map(|step| step > 0 && change(step) < TONE_CHANGE * totals[step]).collect();
     let mut tone = vec![false; totals.len()];
     for run in runs(&steady).into_iter().filter(|run| run.len() >= TONE_STEPS) {
         tone[run.start.saturating_sub(4)..(run.end + 3).min(totals.len())].fill(true);
@@ -111,7 +113,8 @@ impl Detector {
         let count = powers.len();
         let totals: Vec<f32> = powers.rows().map(|row| row.iter().sum()).collect();
         let silence = totals.iter().fold(0.0f32, |a, &b| a.max(b)) * SILENT_RATIO;
-        let usable: Vec<bool> = tones(&powers, &totals).iter().zip(&totals).map(|(tone, &total)| !tone && total > silence).collect();
+        let usable: Vec<bool> =
+            tones(&powers, &totals).iter().zip(&totals).map(|(tone, &total)| !tone && total > silence).collect();
         let (mut loud, mut quiet) = (vec![false; count], vec![false; count]);
         let stretches = (count / STRETCH_STEPS).max(1);
         for stretch in 0..stretches {
@@ -126,7 +129,10 @@ impl Detector {
                 steps[span.clone()].copy_from_slice(&usable[span]);
             }
         }
-        let levels = Levels { speech: mean_powers(&powers, |step| steps[step]), noise: mean_powers(&powers, |step| quiet[step]) };
+        let levels = Levels {
+            speech: mean_powers(&powers, |step| steps[step]),
+            noise: mean_powers(&powers, |step| quiet[step]),
+        };
         Detection { steps, levels, powers }
     }
 
@@ -136,7 +142,8 @@ impl Detector {
             return;
         }
         // Choosing by the neighbours' level keeps a step's own fluctuation from biasing the noise downward.
-        let around = |step: usize| totals[step.saturating_sub(3)] + totals[(step + 3).min(totals.len() - 1)] + totals[step];
+        let around =
+            |step: usize| totals[step.saturating_sub(3)] + totals[(step + 3).min(totals.len() - 1)] + totals[step];
         let quiet_level = quantile(&mut steps.iter().map(|&step| around(step)).collect::<Vec<_>>(), NOISE_SHARE);
         let peak = quantile(&mut steps.iter().map(|&step| totals[step]).collect::<Vec<_>>(), 0.97);
         let (mut noise, mut count) = ([0.0f32; BANDS], 0.0);
@@ -147,7 +154,8 @@ impl Detector {
         }
         // An empty band must not make a trace of sound in it look loud.
         let weights = noise.map(|noise| 1.0 / (BANDS as f32 * (noise / count).max(peak * 1e-7)));
-        let rise = |step: usize| powers.row(step).iter().zip(&weights).map(|(power, weight)| power * weight).sum::<f32>();
+        let rise =
+            |step: usize| powers.row(step).iter().zip(&weights).map(|(power, weight)| power * weight).sum::<f32>();
         let rises: Vec<f32> = steps.iter().map(|&step| rise(step)).collect();
         let (margin, floor) = (10f32.powf(self.margin_db / 10.0), peak * 10f32.powf(-self.range_db / 10.0));
         for (index, &step) in steps.iter().enumerate() {
@@ -193,7 +201,8 @@ impl Speech {
 
     /// The part that holds the given steps of speech, counted from the first.
     pub fn excerpt(&self, net: Range<usize>) -> Speech {
-        let places: Vec<usize> = (0..self.steps.len()).filter(|&step| self.steps[step]).take(net.end).skip(net.start).collect();
+        let places: Vec<usize> =
+            (0..self.steps.len()).filter(|&step| self.steps[step]).take(net.end).skip(net.start).collect();
         let span = places.first().map_or(0, |&first| first)..places.last().map_or(0, |last| last + 1);
         // The last step's frame reaches two steps further.
         let samples = self.sample_at(span.start)..self.sample_at(span.end + 2).min(self.signal.samples.len());

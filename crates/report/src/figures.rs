@@ -26,7 +26,13 @@ struct Plot<'a> {
 
 impl Plot<'_> {
     fn x_range(&self) -> Range<f64> {
-        let xs = self.curves.same.iter().chain(&self.curves.different).map(|point| point.0).chain(self.marks.iter().copied());
+        let xs = self
+            .curves
+            .same
+            .iter()
+            .chain(&self.curves.different)
+            .map(|point| point.0)
+            .chain(self.marks.iter().copied());
         let (low, high) = xs.fold((0.0f64, 0.0f64), |(low, high), x| (low.min(x), high.max(x)));
         let margin = (0.06 * (high - low)).max(0.2);
         low - margin..high + margin
@@ -46,7 +52,9 @@ impl Plot<'_> {
             .y_desc(self.y_label)
             .draw()?;
         let key = |style: ShapeStyle| move |(x, y): (i32, i32)| PathElement::new([(x, y), (x + 18, y)], style);
-        for (curve, legend, colour) in [(&self.curves.same, self.legends.same, SAME), (&self.curves.different, self.legends.different, DIFFERENT)] {
+        for (curve, legend, colour) in
+            [(&self.curves.same, self.legends.same, SAME), (&self.curves.different, self.legends.different, DIFFERENT)]
+        {
             let style = colour.stroke_width(2);
             chart.draw_series(LineSeries::new(curve.iter().copied(), style))?.label(legend).legend(key(style));
         }
@@ -69,11 +77,13 @@ impl Plot<'_> {
 /// A Tippett plot of each class's quantiles of log10 LR, with the case's values marked.
 pub fn tippett(quantiles: &Classes<Vec<f64>>, marks: &[f64]) -> String {
     let mut curves = quantiles.map(|values| {
-        let point = |(rank, value): (usize, &f64)| (value.clamp(-EDGE, EDGE), 100.0 * rank as f64 / (values.len() - 1) as f64);
+        let point =
+            |(rank, value): (usize, &f64)| (value.clamp(-EDGE, EDGE), 100.0 * rank as f64 / (values.len() - 1) as f64);
         values.iter().enumerate().map(point).collect::<Vec<_>>()
     });
     curves.different.iter_mut().for_each(|point| point.1 = 100.0 - point.1);
-    let legends = Classes { same: "Same speaker, this LR or lower", different: "Different speakers, this LR or higher" };
+    let legends =
+        Classes { same: "Same speaker, this LR or lower", different: "Different speakers, this LR or higher" };
     Plot { x_label: "log10 likelihood ratio", y_label: "Trials (%)", top: 100.0, legends, curves, marks }.svg()
 }
 
@@ -81,7 +91,10 @@ pub fn tippett(quantiles: &Classes<Vec<f64>>, marks: &[f64]) -> String {
 pub fn distributions(histogram: &Histogram, marks: &[f64]) -> String {
     let curves = histogram.shares.map(|shares| {
         let edge = |bin: usize| histogram.low + bin as f64 * histogram.width;
-        let steps = shares.iter().enumerate().flat_map(|(bin, share)| [(edge(bin), 100.0 * share), (edge(bin + 1), 100.0 * share)]);
+        let steps = shares
+            .iter()
+            .enumerate()
+            .flat_map(|(bin, share)| [(edge(bin), 100.0 * share), (edge(bin + 1), 100.0 * share)]);
         [(edge(0), 0.0)].into_iter().chain(steps).chain([(edge(shares.len()), 0.0)]).collect::<Vec<_>>()
     });
     let top = curves.same.iter().chain(&curves.different).map(|point| point.1).fold(10.0, f64::max);

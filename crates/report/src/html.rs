@@ -19,7 +19,10 @@ fn environment() -> Environment<'static> {
     environment.add_filter("fixed", |value: f64, digits: usize| format!("{value:.digits$}"));
     environment.add_filter("plain", |value: f64| value.to_string());
     environment.add_filter("percent", |share: f64| format!("{:.1}\u{a0}%", 100.0 * share));
-    for (name, source) in [("report.html", include_str!("../templates/report.html")), ("report.css", include_str!("../templates/report.css"))] {
+    for (name, source) in [
+        ("report.html", include_str!("../templates/report.html")),
+        ("report.css", include_str!("../templates/report.css")),
+    ] {
         environment.add_template(name, source).expect("the tests render the templates");
     }
     environment
@@ -35,8 +38,10 @@ pub fn render(findings: &Findings) -> String {
         listed.truncate(LISTED_PAIRS);
     }
     let figures = findings.calibrations.iter().enumerate().map(|(index, calibrated)| {
-        let marked = listed.iter().filter_map(|pair| pair.weighed()).filter(|(_, calibration)| few && *calibration == index);
-        let (ratios, scores): (Vec<f64>, Vec<f64>) = marked.map(|(evidence, _)| (evidence.log10_lr.log10(), evidence.score.0)).unzip();
+        let marked =
+            listed.iter().filter_map(|pair| pair.weighed()).filter(|(_, calibration)| few && *calibration == index);
+        let (ratios, scores): (Vec<f64>, Vec<f64>) =
+            marked.map(|(evidence, _)| (evidence.log10_lr.log10(), evidence.score.0)).unzip();
         context! {
             tippett => Value::from_safe_string(tippett(&calibrated.validation.tippett, &ratios)),
             scores => Value::from_safe_string(distributions(&calibrated.validation.histogram, &scores)),

@@ -42,7 +42,8 @@ impl<'a> Entry<'a> {
 
     pub fn write(&self, tensors: &Tensors, header: Value) {
         static WARNED: Once = Once::new();
-        let write = |mut draft: Draft| draft.put(|out| out.write_all(&tensors.encode(header))).and_then(|()| draft.publish());
+        let write =
+            |mut draft: Draft| draft.put(|out| out.write_all(&tensors.encode(header))).and_then(|()| draft.publish());
         if let Err(error) = Draft::new(&self.path).and_then(write) {
             WARNED.call_once(|| self.context.monitor.note(&format!("going on without the cache: {error}")));
         }
@@ -64,7 +65,8 @@ fn folders(context: &Context) -> impl Iterator<Item = PathBuf> {
 pub fn usage(context: &Context) -> Result<Usage> {
     let mut usage = Usage { path: context.cache.clone(), files: 0, bytes: 0 };
     for entry in folders(context).flat_map(walkdir::WalkDir::new) {
-        let metadata = entry.and_then(|entry| entry.metadata()).map_err(|cause| Error::input(context.cache.display(), cause))?;
+        let metadata =
+            entry.and_then(|entry| entry.metadata()).map_err(|cause| Error::input(context.cache.display(), cause))?;
         if metadata.is_file() {
             (usage.files, usage.bytes) = (usage.files + 1, usage.bytes + metadata.len());
         }

@@ -38,11 +38,20 @@ impl<'a> Context<'a> {
         }
         let (cache, data) = (dirs::cache_dir().zip(dirs::data_dir()))
             .ok_or_else(|| Error::Request("this user has no home folder\n  set UNGUISE_HOME to a folder".into()))?;
-        Ok(Context { cache: cache.join("unguise").join("cache"), systems: data.join("unguise").join("systems"), monitor })
+        Ok(Context {
+            cache: cache.join("unguise").join("cache"),
+            systems: data.join("unguise").join("systems"),
+            monitor,
+        })
     }
 
     /// Runs one stage: `work` on each of `items` in parallel. Results keep their order, and so does the first error.
-    pub(crate) fn map<T: Sync, R: Send>(&self, stage: &str, items: &[T], work: impl Fn(&T) -> Result<R> + Sync) -> Result<Vec<R>> {
+    pub(crate) fn map<T: Sync, R: Send>(
+        &self,
+        stage: &str,
+        items: &[T],
+        work: impl Fn(&T) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
         let mut results = Vec::with_capacity(items.len());
         self.waves(stage, items, work, |_, wave| {
             results.extend(wave);
@@ -61,7 +70,8 @@ impl<'a> Context<'a> {
     ) -> Result<()> {
         self.monitor.start(stage, items.len() as u64);
         for wave in items.chunks(96 * rayon::current_num_threads()) {
-            let done: Vec<Result<R>> = wave.par_iter().with_max_len(1).map(|item| work(item).inspect(|_| self.monitor.advance(1))).collect();
+            let done: Vec<Result<R>> =
+                wave.par_iter().with_max_len(1).map(|item| work(item).inspect(|_| self.monitor.advance(1))).collect();
             take(wave, done.into_iter().collect::<Result<_>>()?)?;
         }
         Ok(())

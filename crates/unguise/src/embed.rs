@@ -10,7 +10,12 @@ use crate::output::Draft;
 use crate::{Context, Error, Recording, Result, System};
 
 /// With `all_frames`, speech detection is skipped.
-pub fn represent(recordings: &[Recording], system: &System, all_frames: bool, context: &Context) -> Result<Vec<Representation>> {
+pub fn represent(
+    recordings: &[Recording],
+    system: &System,
+    all_frames: bool,
+    context: &Context,
+) -> Result<Vec<Representation>> {
     let (engine, mut representations) = (&system.members[0].engine, Vec::new());
     let measure = |recording: &Recording| {
         let signal = recording.signal(context)?;
@@ -38,7 +43,10 @@ pub fn write(recordings: &[Recording], system: &System, all_frames: bool, out: &
         if extension == "npy" {
             return write_npy(out, dim, embeddings.iter().map(|embedding| &embedding.0[..]));
         }
-        recordings.iter().zip(&embeddings).try_for_each(|(recording, embedding)| write_ark(out, &recording.id(), &[dim], &embedding.0))
+        recordings
+            .iter()
+            .zip(&embeddings)
+            .try_for_each(|(recording, embedding)| write_ark(out, &recording.id(), &[dim], &embedding.0))
     })?;
     draft.finish()
 }

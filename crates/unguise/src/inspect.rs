@@ -17,9 +17,15 @@ pub struct Inspection {
 
 pub fn inspect(recordings: &[Recording], context: &Context) -> Result<Vec<Inspection>> {
     context.map("inspecting", recordings, |recording| {
-        let describe = |audio| Clip { recording: recording.clone(), survey: Survey::of(audio, &Detector::default()) }.exhibit();
+        let describe =
+            |audio| Clip { recording: recording.clone(), survey: Survey::of(audio, &Detector::default()) }.exhibit();
         let mut channels: Vec<Exhibit> = recording.load_channels()?.into_iter().map(describe).collect();
-        let exhibit = channels.iter().rev().max_by(|a, b| a.net_speech_s.total_cmp(&b.net_speech_s)).expect("a file has a channel").clone();
+        let exhibit = channels
+            .iter()
+            .rev()
+            .max_by(|a, b| a.net_speech_s.total_cmp(&b.net_speech_s))
+            .expect("a file has a channel")
+            .clone();
         if channels.len() == 1 {
             channels.clear();
         }

@@ -21,6 +21,7 @@ pub mod recording;
 pub mod score;
 pub mod speech;
 pub mod system;
+pub mod systems;
 mod table;
 mod text;
 pub mod train;

@@ -64,7 +64,10 @@ pub fn check_free(path: &Path, folder: bool, force: bool) -> Result<()> {
     }
     let taken = if folder { path.read_dir().map_err(Error::io(path))?.next().is_some() } else { metadata.len() > 0 };
     if taken && !force {
-        return Err(Error::input(path.display(), "already holds something\n  give another name, or --force to replace it"));
+        return Err(Error::input(
+            path.display(),
+            "already holds something\n  give another name, or --force to replace it",
+        ));
     }
     Ok(())
 }
@@ -100,6 +103,7 @@ pub fn text_cell(text: &str) -> std::borrow::Cow<'_, str> {
 /// A whole CSV file. Cells that hold users' text must have passed [`text_cell`].
 pub fn csv_bytes<const N: usize>(columns: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> Vec<u8> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    let written = writer.write_record(columns).and_then(|()| rows.into_iter().try_for_each(|row| writer.write_record(row)));
+    let written =
+        writer.write_record(columns).and_then(|()| rows.into_iter().try_for_each(|row| writer.write_record(row)));
     written.ok().and_then(|()| writer.into_inner().ok()).expect("memory takes every row")
 }

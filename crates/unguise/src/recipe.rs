@@ -3,14 +3,18 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use unguise_engines::backend::BackendOptions;
+use unguise_engines::backend::{BackendOptions, Scoring};
+use unguise_engines::campplus;
 use unguise_evidence::Normalisation;
 use unguise_features::{Detector, FrontEnd, InvalidOption, require};
 
 use crate::text::read_toml;
 use crate::{Error, Result};
 
-const NAMED: [(&str, &str); 3] = [
+const NAMED: [(&str, &str); 6] = [
+    ("campplus", include_str!("../recipes/campplus.toml")),
+    ("wespeaker", include_str!("../recipes/wespeaker.toml")),
+    ("3d-speaker", include_str!("../recipes/3d-speaker.toml")),
     ("builtin", include_str!("../recipes/builtin.toml")),
     ("ivector", include_str!("../recipes/ivector.toml")),
     ("gmm-ubm", include_str!("../recipes/gmm-ubm.toml")),
@@ -23,11 +27,20 @@ pub struct Recipe {
     pub detector: Detector,
     pub augmentation: Augmentation,
     pub ubm: UbmOptions,
-    /// Exactly one of `map` and `ivector` makes an engine.
+    /// Exactly one of `network`, `map` and `ivector` makes an engine.
+    pub network: Option<NetworkKind>,
     pub map: Option<MapOptions>,
     pub ivector: Option<IvectorOptions>,
     pub backend: BackendOptions,
     pub normalisation: Normalisation,
+}
+
+/// A network that was trained elsewhere.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum NetworkKind {
+    Campplus,
+    Onnx,
 }
 
 /// How each training recording is multiplied and cut.
@@ -118,8 +131,13 @@ impl Recipe {
     pub fn check(&self) -> std::result::Result<(), InvalidOption> {
         self.front_end.check()?;
         self.detector.check()?;
-        let Augmentation { speeds, degraded_copies, snr_db: [low_db, high_db], room_share, segment_s } = &self.augmentation;
-        require(!speeds.is_empty() && speeds.iter().all(|speed| (0.5..=2.0).contains(speed)), "speeds", "numbers from 0.5 to 2")?;
+        let Augmentation { speeds, degraded_copies, snr_db: [low_db, high_db], room_share, segment_s } =
+            &self.augmentation;
+        require(
+            !speeds.is_empty() && speeds.iter().all(|speed| (0.5..=2.0).contains(speed)),
+            "speeds",
+            "numbers from 0.5 to 2",
+        )?;
         require(*degraded_copies <= 100, "degraded_copies", "0 to 100")?;
         require(-5.0 <= *low_db && low_db <= high_db && *high_db <= 60.0, "snr_db", "a rising pair from -5 to 60")?;
         require((0.0..=1.0).contains(room_share), "room_share", "0 to 1")?;
@@ -128,8 +146,21 @@ impl Recipe {
         require((1..=1_000).contains(&self.ubm.iterations), "ubm.iterations", "1 to 1000")?;
         require((100..=1_000_000_000).contains(&self.ubm.frames_per_gaussian), "frames_per_gaussian", "100 to 1e9")?;
         require((0.0..=1.0).contains(&self.backend.shrinkage), "shrinkage", "0 to 1")?;
-        require(self.normalisation.top == 0 || self.normalisation.top >= 5, "normalisation.top", "0 or at least 5")?;
+        require(
+            self.normalisation.top_share.is_none_or(|share| share > 0.0 && share <= 1.0),
+            "top_share",
+            "above 0, up to 1",
+        )?;
         require(self.map.is_none() || self.ivector.is_none(), "map", "left out when there is an `ivector` table")?;
+        if let Some(network) = self.network {
+            require(
+                self.map.is_none() && self.ivector.is_none(),
+                "network",
+                "left out when there is a `map` or `ivector` table",
+            )?;
+            require(self.backend.scoring == Scoring::Cosine, "scoring", "\"cosine\" for a network")?;
+            require(network == NetworkKind::Onnx || self.front_end.dim() == campplus::BANDS, "bands", "80 for CAM++")?;
+        }
         if let Some(map) = &self.map {
             require(map.relevance > 0.0 && map.relevance.is_finite(), "relevance", "above 0")?;
             require((1..=self.ubm.gaussians).contains(&map.top), "map.top", "from 1 to `gaussians`")?;

@@ -4,17 +4,22 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use unguise_engines::backend::{Backend, Scoring};
+use unguise_engines::campplus::CamPlusPlus;
 use unguise_engines::gmm::{Gmm, GmmUbm};
 use unguise_engines::ivector::{IvectorExtractor, TotalVariability};
-use unguise_engines::{Engine, Tensors, VectorEngine};
+use unguise_engines::onnx::OnnxNetwork;
+use unguise_engines::{Engine, Network, NeuralEmbedder, Tensors, VectorEngine};
 use unguise_evidence::Normalisation;
 use unguise_features::Detector;
 use unguise_report::SystemFacts;
 
+use crate::recipe::NetworkKind;
 use crate::{Digest, Error, Recipe, Result};
 
 /// The version of the system file. Every earlier version must stay readable.
 const FORMAT: u64 = 1;
+/// The array that holds an ONNX file's bytes.
+pub(crate) const ONNX_ARRAY: &str = "onnx";
 
 /// How one engine was made.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,12 +56,24 @@ fn prefix(member: usize) -> String {
 fn load_engine(recipe: &Recipe, tensors: &Tensors) -> unguise_engines::Result<Box<dyn Engine>> {
     let invalid = |cause: String| unguise_engines::Error::Model(format!("its recipe is invalid: {cause}"));
     recipe.check().map_err(|cause| invalid(cause.to_string()))?;
-    let (front_end, ubm) = (recipe.front_end.clone(), Gmm::load(tensors, recipe.front_end.dim())?);
+    let front_end = recipe.front_end.clone();
+    if let Some(kind) = recipe.network {
+        let network: Box<dyn Network> = match kind {
+            NetworkKind::Campplus => Box::new(CamPlusPlus::load(tensors)?),
+            NetworkKind::Onnx => {
+                Box::new(OnnxNetwork::load(tensors.bytes(ONNX_ARRAY).unwrap_or_default(), front_end.dim())?)
+            }
+        };
+        let (backend, embedder) = (Backend::plain(network.dim()), Box::new(NeuralEmbedder { front_end, network }));
+        return Ok(Box::new(VectorEngine { embedder, backend, recentre: recipe.backend.recentre }));
+    }
+    let ubm = Gmm::load(tensors, front_end.dim())?;
     match (&recipe.map, &recipe.ivector) {
         (Some(map), _) => Ok(Box::new(GmmUbm { front_end, ubm, relevance: map.relevance, top: map.top })),
         (_, Some(options)) => {
             let variability = TotalVariability::load(tensors, &ubm, options.rank)?;
-            let embedder = Box::new(IvectorExtractor { front_end, ubm, frame_weight: options.frame_weight, variability });
+            let embedder =
+                Box::new(IvectorExtractor { front_end, ubm, frame_weight: options.frame_weight, variability });
             let backend = Backend::load(tensors, options.rank, recipe.backend.scoring)?;
             Ok(Box::new(VectorEngine { embedder, backend, recentre: recipe.backend.recentre }))
         }
@@ -73,13 +90,19 @@ impl Design {
     pub fn describe(&self) -> String {
         let Recipe { front_end, ubm, backend, .. } = &self.recipe;
         let kind = if front_end.cepstra == 0 { "filterbank" } else { "MFCC" };
-        let features = format!("{} {kind} features over {}-{} Hz", front_end.dim(), front_end.low_hz, front_end.top_hz());
+        let features =
+            format!("{} {kind} features over {}-{} Hz", front_end.dim(), front_end.low_hz, front_end.top_hz());
         let scoring = if backend.scoring == Scoring::Plda { "PLDA" } else { "cosine" };
-        let engine = match &self.recipe.ivector {
-            Some(options) => format!("{}-dimensional i-vectors with {scoring} scoring", options.rank),
-            None => "GMM-UBM scoring".into(),
+        let engine = match (self.recipe.network, &self.recipe.ivector) {
+            (Some(NetworkKind::Campplus), _) => "The CAM++ neural network with cosine scoring".into(),
+            (Some(NetworkKind::Onnx), _) => "An ONNX neural network with cosine scoring".into(),
+            (_, Some(options)) => format!(
+                "{}-dimensional i-vectors from {} Gaussians with {scoring} scoring",
+                options.rank, ubm.gaussians
+            ),
+            (None, None) => format!("A GMM-UBM of {} Gaussians", ubm.gaussians),
         };
-        format!("{engine}, from {} Gaussians on {features}, trained on {}", ubm.gaussians, self.training)
+        format!("{engine}, on {features}, trained on {}", self.training)
     }
 }
 
@@ -99,12 +122,15 @@ impl System {
         let (decoded, sha256) = rayon::join(|| Tensors::decode(bytes), || Digest::of_bytes(bytes));
         let (mut tensors, header) = decoded.map_err(|cause| unusable(&cause))?;
         if let Some(format) = header["format"].as_u64().filter(|&format| format > FORMAT) {
-            return Err(unusable(&format!("its format {format} is newer than this program's {FORMAT}\n  update unguise")));
+            return Err(unusable(&format!(
+                "its format {format} is newer than this program's {FORMAT}\n  update unguise"
+            )));
         }
         let header: Header = serde_json::from_value(header).map_err(|cause| unusable(&cause))?;
         let mut members = Vec::new();
         for (index, design) in header.engines.into_iter().enumerate() {
-            let engine = load_engine(&design.recipe, &tensors.unnest(&prefix(index))).map_err(|cause| unusable(&cause))?;
+            let engine =
+                load_engine(&design.recipe, &tensors.unnest(&prefix(index))).map_err(|cause| unusable(&cause))?;
             members.push(Member { design, id: Digest::of(&(sha256, index)), engine });
         }
         if members.is_empty() {
@@ -117,19 +143,9 @@ impl System {
         Self::decode(&path.display().to_string(), &std::fs::read(path).map_err(Error::io(path))?)
     }
 
-    /// `builtin`, or a system file.
-    pub fn find(name: &str) -> Result<Self> {
-        if name == crate::builtin::NAME { crate::builtin::system() } else { Self::read(Path::new(name)) }
-    }
-
     pub fn facts(&self) -> SystemFacts {
         let engines = self.members.iter().map(|member| member.design.describe()).collect();
         SystemFacts { name: self.name.clone(), sha256: self.sha256.to_string(), engines }
-    }
-
-    /// Whether an engine hears above the telephone band, so that a wide recording must not meet a narrow one.
-    pub fn needs_common_band(&self) -> bool {
-        self.members.iter().any(|member| member.design.recipe.front_end.top_hz() > 4_000.0)
     }
 
     /// The first engine's detector serves them all, so that they hear the same speech.

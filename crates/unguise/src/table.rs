@@ -35,13 +35,18 @@ impl<'a> Table<'a> {
     pub fn parse(path: &'a Path, text: &'a str, wanted: &[&str]) -> Option<Result<Self>> {
         let header = |delimiter: u8| {
             let rows = reader(text, delimiter).into_records().take(HEADER_ROWS).map_while(|record| record.ok());
-            let mut named = rows.map(|record| record.iter().map(|cell| cell.trim().to_lowercase()).collect::<Vec<_>>()).enumerate();
-            let (index, columns) = named.find(|(_, columns)| columns.iter().any(|column| wanted.contains(&column.as_str())))?;
+            let mut named =
+                rows.map(|record| record.iter().map(|cell| cell.trim().to_lowercase()).collect::<Vec<_>>()).enumerate();
+            let (index, columns) =
+                named.find(|(_, columns)| columns.iter().any(|column| wanted.contains(&column.as_str())))?;
             Some((delimiter, index + 1, columns))
         };
         // Of equally wide readings the last wins, so a single column is read with commas.
-        let (delimiter, skipped, columns) = b"\t;,".iter().copied().filter_map(header).max_by_key(|found| found.2.len())?;
-        if let Some((_, twice)) = columns.iter().enumerate().find(|(i, name)| !name.is_empty() && columns[..*i].contains(name)) {
+        let (delimiter, skipped, columns) =
+            b"\t;,".iter().copied().filter_map(header).max_by_key(|found| found.2.len())?;
+        if let Some((_, twice)) =
+            columns.iter().enumerate().find(|(i, name)| !name.is_empty() && columns[..*i].contains(name))
+        {
             return Some(Err(Error::input(path.display(), format!("has two columns named `{twice}`"))));
         }
         Some(Ok(Table { path, text, delimiter, skipped, columns }))
@@ -61,7 +66,9 @@ impl<'a> Table<'a> {
             }
             let row = Row { table: self, record: &record };
             if record.iter().skip(self.columns.len()).any(|cell| !cell.trim().is_empty()) {
-                return Err(row.error("has more cells than the header\n  put quotes around a cell that holds the separator"));
+                return Err(
+                    row.error("has more cells than the header\n  put quotes around a cell that holds the separator")
+                );
             }
             visit(row)?;
         }
@@ -75,7 +82,11 @@ impl<'a> Row<'a> {
         // The reader's position lies before any empty lines that it skipped.
         let position = self.record.position().expect("records come from a reader");
         let skipped = self.table.text[position.byte() as usize..].bytes().take_while(|byte| b"\r\n".contains(byte));
-        format!("{}, row {}", self.table.path.display(), position.line() as usize + skipped.filter(|&byte| byte == b'\n').count())
+        format!(
+            "{}, row {}",
+            self.table.path.display(),
+            position.line() as usize + skipped.filter(|&byte| byte == b'\n').count()
+        )
     }
 
     pub fn error(&self, cause: impl Display) -> Error {
@@ -88,7 +99,9 @@ impl<'a> Row<'a> {
 
     /// A cell that must not be empty.
     pub fn filled(&self, column: usize) -> Result<&'a str> {
-        Some(self.cell(column)).filter(|cell| !cell.is_empty()).ok_or_else(|| self.error(format!("`{}` is empty", self.table.columns[column])))
+        Some(self.cell(column))
+            .filter(|cell| !cell.is_empty())
+            .ok_or_else(|| self.error(format!("`{}` is empty", self.table.columns[column])))
     }
 
     /// A number other than NaN. A decimal comma counts only where commas do not separate the cells.

@@ -64,7 +64,8 @@ pub fn decode(bytes: &[u8]) -> Result<Decoded> {
     }
     let declared_s = out.seconds(track.num_frames.unwrap_or(0) as usize);
     if declared_s > out.duration_s() + PADDING_S {
-        out.repairs.push(format!("the header declares {declared_s:.2} s, but only {:.2} s are present", out.duration_s()));
+        out.repairs
+            .push(format!("the header declares {declared_s:.2} s, but only {:.2} s are present", out.duration_s()));
     } else if decoder.finalize().verify_ok == Some(false) {
         return Err(Error::Damaged("its samples do not match its own checksum".into()));
     }

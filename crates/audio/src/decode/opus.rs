@@ -14,7 +14,8 @@ const MAX_PACKET_TICKS: usize = 5_760;
 
 pub fn decode(bytes: &[u8]) -> Result<Decoded> {
     let mut reader = PacketReader::new(Cursor::new(bytes));
-    let mut header = || reader.read_packet_expected().map_err(|cause| Error::Damaged(format!("in the Opus header, {cause}")));
+    let mut header =
+        || reader.read_packet_expected().map_err(|cause| Error::Damaged(format!("in the Opus header, {cause}")));
     let (head, _tags) = (header()?, header()?);
     let Some(&[_version, channels, s0, s1, r0, r1, r2, r3, g0, g1, mapping]) = head.data.get(8..19) else {
         return Err(Error::Damaged("the Opus header is cut short".into()));
@@ -47,9 +48,13 @@ pub fn decode(bytes: &[u8]) -> Result<Decoded> {
         out.append(&buffer[..frames * channels], |sample| sample * gain)?;
         if packet.last_in_page() {
             let decoded = (out.frames() * ticks_per_frame) as u64;
-            let position = packet.absgp_page().saturating_sub(*origin.get_or_insert(packet.absgp_page().saturating_sub(decoded)));
+            let position =
+                packet.absgp_page().saturating_sub(*origin.get_or_insert(packet.absgp_page().saturating_sub(decoded)));
             if position > decoded + MAX_PACKET_TICKS as u64 {
-                return Err(out.damaged(format!("{:.2} s of audio are missing", (position - decoded) as f64 / f64::from(CLOCK_HZ))));
+                return Err(out.damaged(format!(
+                    "{:.2} s of audio are missing",
+                    (position - decoded) as f64 / f64::from(CLOCK_HZ)
+                )));
             }
             end = packet.last_in_stream().then_some(position as usize / ticks_per_frame);
         }
@@ -62,7 +67,8 @@ pub fn decode(bytes: &[u8]) -> Result<Decoded> {
         channel.drain(..lead.min(channel.len()));
     }
     if end.is_none() {
-        out.repairs.push(format!("the stream has no end mark and may be cut short; {:.2} s were read", out.duration_s()));
+        out.repairs
+            .push(format!("the stream has no end mark and may be cut short; {:.2} s were read", out.duration_s()));
     }
     Ok(out)
 }

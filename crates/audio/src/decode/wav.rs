@@ -27,13 +27,19 @@ fn chunk(bytes: &[u8]) -> Option<([u8; 4], usize, &[u8])> {
 /// What follows a chunk of `length` bytes and its padding, which some writers leave out.
 fn after(body: &[u8], length: usize) -> Option<&[u8]> {
     let rest = body.get(length..)?;
-    Some(if length % 2 == 1 && !rest.first().is_some_and(u8::is_ascii_alphabetic) { rest.get(1..).unwrap_or(rest) } else { rest })
+    Some(if length % 2 == 1 && !rest.first().is_some_and(u8::is_ascii_alphabetic) {
+        rest.get(1..).unwrap_or(rest)
+    } else {
+        rest
+    })
 }
 
 /// Whether `rest` is nothing but whole chunks, or the ID3 tags that some programs append.
 fn holds_no_audio(mut rest: &[u8]) -> bool {
     while !(rest.is_empty() || rest.starts_with(b"ID3") || (rest.starts_with(b"TAG") && rest.len() == 128)) {
-        let named = |(name, ..): &([u8; 4], usize, &[u8])| name.iter().all(|&c| c.is_ascii_alphanumeric() || b" _".contains(&c));
+        let named = |(name, ..): &([u8; 4], usize, &[u8])| {
+            name.iter().all(|&c| c.is_ascii_alphanumeric() || b" _".contains(&c))
+        };
         match chunk(rest).filter(named).and_then(|(_, length, body)| after(body, length)) {
             Some(next) => rest = next,
             None => return false,
@@ -86,7 +92,10 @@ fn decode_data(format: &Format, body: &[u8], declared: usize, frames: Option<usi
     let mut out = Decoded::new(String::new(), format.rate_hz, format.channels)?;
     let width = format.block_bytes / format.channels;
     if width == 0 || !format.block_bytes.is_multiple_of(format.channels) {
-        return Err(Error::Damaged(format!("{} channels cannot share {}-byte blocks", format.channels, format.block_bytes)));
+        return Err(Error::Damaged(format!(
+            "{} channels cannot share {}-byte blocks",
+            format.channels, format.block_bytes
+        )));
     }
     let short = |sample: i16| f32::from(sample) / 32_768.0;
     let long = |sample: i32| sample as f32 / 2_147_483_648.0;

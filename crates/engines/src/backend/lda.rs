@@ -13,7 +13,10 @@ pub fn projection(scatter: &Scatter, options: &BackendOptions) -> Result<Mat<f64
         return Ok(diagonalise(scatter.total.as_ref(), between.as_ref()).ok_or_else(|| singular("total"))?.0);
     }
     if options.lda >= speakers {
-        return Err(Error::Training(format!("LDA to {} dimensions needs more than the {speakers} speakers given", options.lda)));
+        return Err(Error::Training(format!(
+            "LDA to {} dimensions needs more than the {speakers} speakers given",
+            options.lda
+        )));
     }
     let within = shrink((&scatter.total - &between).as_ref(), options.shrinkage);
     let (rows, _) = diagonalise(within.as_ref(), between.as_ref()).ok_or_else(|| singular("within-speaker"))?;

@@ -1,14 +1,15 @@
 //! Vectors to scores: centring, LDA, length normalisation, then cosine or PLDA. Knows no audio.
 
+mod adapted;
 mod lda;
 mod plda;
 mod scatter;
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::kernel::Weights;
-use crate::{Error, Representation, Result, Scorer, Speaker, Tensors};
+use crate::{Error, Result, Tensors};
+pub use adapted::Adapted;
 use plda::Plda;
 use scatter::Scatter;
 
@@ -31,7 +32,8 @@ pub struct BackendOptions {
     pub plda_rank: usize,
     /// The share of the within-speaker covariance that is replaced by its mean variance.
     pub shrinkage: f64,
-    /// In a comparison, centre each side on the population in that side's conditions.
+    /// In a comparison, centre each side on the population in that side's conditions, and under cosine scoring
+    /// also adapt the projection to it.
     pub recentre: bool,
 }
 
@@ -61,6 +63,18 @@ impl Linear {
 
     fn outputs(&self) -> usize {
         self.matrix.len() / self.inputs
+    }
+
+    /// Centres and maps the vectors, and brings each to unit length.
+    fn project<'a>(&self, vectors: impl Iterator<Item = &'a [f32]>, centre: &[f32]) -> Vec<f32> {
+        let mut centred = Vec::new();
+        vectors.for_each(|vector| centred.extend(vector.iter().zip(centre).map(|(x, centre)| x - centre)));
+        let mut projected = self.weights.apply(&centred);
+        for vector in projected.chunks_exact_mut(self.outputs()) {
+            let length = vector.iter().map(|x| x * x).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
+            vector.iter_mut().for_each(|x| *x /= length);
+        }
+        projected
     }
 
     fn load(tensors: &Tensors, name: &str, inputs: usize) -> Result<Self> {
@@ -93,10 +107,19 @@ impl Backend {
         let projection = Linear::from_rows(lda::projection(&scatter, options)?.as_ref());
         let mut backend = Backend { centre: mean(vectors.iter().map(Vec::as_slice)), projection, plda: None };
         if options.scoring == Scoring::Plda {
-            let projected = backend.project(vectors.iter().map(Vec::as_slice), &backend.centre);
+            let projected = backend.projection.project(vectors.iter().map(Vec::as_slice), &backend.centre);
             backend.plda = Some(Plda::train(&Scatter::of(&projected, speakers)?, options)?);
         }
         Ok(backend)
+    }
+
+    /// Cosine scoring of the vectors as they are, for embedders that were trained to it.
+    pub fn plain(dim: usize) -> Self {
+        Backend {
+            centre: vec![0.0; dim],
+            projection: Linear::from_rows(faer::Mat::identity(dim, dim).as_ref()),
+            plda: None,
+        }
     }
 
     pub fn store(&self, tensors: &mut Tensors) {
@@ -112,78 +135,19 @@ impl Backend {
         let plda = (scoring == Scoring::Plda).then(|| Plda::load(tensors, projection.outputs())).transpose()?;
         Ok(Backend { centre: tensors.get("centre", [dim, 1])?, projection, plda })
     }
-
-    /// Centres and projects the vectors, and brings each to unit length.
-    fn project<'a>(&self, vectors: impl Iterator<Item = &'a [f32]>, centre: &[f32]) -> Vec<f32> {
-        let mut centred = Vec::new();
-        vectors.for_each(|vector| centred.extend(vector.iter().zip(centre).map(|(x, centre)| x - centre)));
-        let mut projected = self.projection.weights.apply(&centred);
-        for vector in projected.chunks_exact_mut(self.projection.outputs()) {
-            let length = vector.iter().map(|x| x * x).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
-            vector.iter_mut().for_each(|x| *x /= length);
-        }
-        projected
-    }
-
-    /// This back end, with each side centred on a population in that side's conditions.
-    pub fn adapt(&self, speakers: &[&Speaker], recordings: &[&Representation]) -> Adapted<'_> {
-        Adapted {
-            backend: self,
-            plda: self.plda.as_ref(),
-            speaker_centre: mean(speakers.iter().map(|speaker| &speaker.0[..])),
-            recording_centre: mean(recordings.iter().map(|recording| &recording.0[..])),
-        }
-    }
-
-    /// Cosine scoring of the projected vectors, whatever this back end's own scoring is.
-    pub fn cosine(&self) -> Adapted<'_> {
-        Adapted { backend: self, plda: None, speaker_centre: self.centre.clone(), recording_centre: self.centre.clone() }
-    }
-}
-
-impl Scorer for Backend {
-    fn score(&self, speakers: &[&Speaker], recordings: &[&Representation]) -> Vec<f32> {
-        Adapted { plda: self.plda.as_ref(), ..self.cosine() }.score(speakers, recordings)
-    }
-}
-
-/// A back end with its own centre for each side of a comparison.
-pub struct Adapted<'a> {
-    backend: &'a Backend,
-    plda: Option<&'a Plda>,
-    speaker_centre: Vec<f32>,
-    recording_centre: Vec<f32>,
-}
-
-impl Scorer for Adapted<'_> {
-    fn score(&self, speakers: &[&Speaker], recordings: &[&Representation]) -> Vec<f32> {
-        const BLOCK_RECORDINGS: usize = 192;
-        let backend = self.backend;
-        // Either scoring ends as a dot product of one vector from each side.
-        let mut right = backend.project(speakers.iter().map(|speaker| &speaker.0[..]), &self.speaker_centre);
-        if let Some(plda) = self.plda {
-            right = plda.factors(&right, false);
-        }
-        let dim = right.len() / speakers.len().max(1);
-        let weights = Weights::new(dim, speakers.len(), |d, speaker| right[speaker * dim + d]);
-        let mut scores = vec![0.0; recordings.len() * speakers.len()];
-        let blocks = scores.par_chunks_mut(BLOCK_RECORDINGS * speakers.len().max(1)).zip(recordings.par_chunks(BLOCK_RECORDINGS));
-        blocks.for_each(|(scores, block)| {
-            let left = backend.project(block.iter().map(|recording| &recording.0[..]), &self.recording_centre);
-            weights.apply_into(&self.plda.map(|plda| plda.factors(&left, true)).unwrap_or(left), scores);
-        });
-        scores
-    }
 }
 
 fn singular(what: &str) -> Error {
-    Error::Training(format!("the {what} covariance is singular; use more recordings of each speaker, or fewer dimensions"))
+    Error::Training(format!(
+        "the {what} covariance is singular; use more recordings of each speaker, or fewer dimensions"
+    ))
 }
 
 #[cfg(test)]
 pub(crate) mod tests {
     use super::*;
     use crate::testing::normals;
+    use crate::{Representation, Scorer, Speaker};
 
     /// Six vectors a speaker in four dimensions. Speakers differ with variances 9, 1, 0 and 0, recordings with 1.
     pub fn labelled(speakers: usize) -> (Vec<Vec<f32>>, Vec<usize>) {
@@ -201,7 +165,8 @@ pub(crate) mod tests {
         let tests: Vec<Representation> = vectors.iter().skip(1).step_by(6).cloned().map(Representation).collect();
         let (speakers, tests): (Vec<_>, Vec<_>) = (speakers.iter().collect(), tests.iter().collect());
         for (scoring, lda) in [(Scoring::Cosine, 0), (Scoring::Cosine, 2), (Scoring::Plda, 0), (Scoring::Plda, 3)] {
-            let backend = Backend::train(&vectors, &labels, &BackendOptions { lda, scoring, ..Default::default() }).unwrap();
+            let backend =
+                Backend::train(&vectors, &labels, &BackendOptions { lda, scoring, ..Default::default() }).unwrap();
             let scores = backend.score(&speakers, &tests);
             let wins = (0..200).filter(|i| scores[i * 201] > scores[i * 200 + (i + 1) % 200]).count();
             assert!(wins > 130, "{scoring:?} with LDA {lda} wins {wins} of 200");

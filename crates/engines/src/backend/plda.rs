@@ -31,7 +31,8 @@ struct Estimate {
 impl Estimate {
     fn new(within: &Mat<f64>, between: &Mat<f64>, rank: usize, shrinkage: f64) -> Result<Self> {
         let within = shrink(within.as_ref(), shrinkage);
-        let (basis, mut between) = diagonalise(within.as_ref(), between.as_ref()).ok_or_else(|| singular("within-speaker"))?;
+        let (basis, mut between) =
+            diagonalise(within.as_ref(), between.as_ref()).ok_or_else(|| singular("within-speaker"))?;
         between.truncate(rank);
         Ok(Estimate { basis, between })
     }
@@ -49,7 +50,8 @@ impl Estimate {
             moment
         };
         let cross = scatter.sums.transpose() * &means;
-        let loadings = &cross * second_moment(&|s| scatter.counts[s]).llt(Side::Lower).map_err(|_| singular("speaker"))?.inverse();
+        let loadings =
+            &cross * second_moment(&|s| scatter.counts[s]).llt(Side::Lower).map_err(|_| singular("speaker"))?.inverse();
         let within = &scatter.total - &loadings * cross.transpose() / scatter.vectors();
         let between = &loadings * second_moment(&|_| 1.0 / speakers as f64) * loadings.transpose();
         Estimate::new(&within, &between, rank, shrinkage)
@@ -87,9 +89,12 @@ impl Plda {
     /// Q + 2 numbers for each vector, such that a `left` one dotted with a right one is their log-likelihood ratio.
     pub fn factors(&self, vectors: &[f32], left: bool) -> Vec<f32> {
         let mut centred = vectors.to_vec();
-        centred.chunks_exact_mut(self.mean.len()).for_each(|vector| vector.iter_mut().zip(&self.mean).for_each(|(x, mean)| *x -= mean));
+        centred
+            .chunks_exact_mut(self.mean.len())
+            .for_each(|vector| vector.iter_mut().zip(&self.mean).for_each(|(x, mean)| *x -= mean));
         let cross: Vec<f32> = self.between.iter().map(|psi| (psi / (1.0 + 2.0 * psi)).sqrt()).collect();
-        let square: Vec<f32> = self.between.iter().map(|psi| psi * psi / (2.0 * (1.0 + psi) * (1.0 + 2.0 * psi))).collect();
+        let square: Vec<f32> =
+            self.between.iter().map(|psi| psi * psi / (2.0 * (1.0 + psi) * (1.0 + 2.0 * psi))).collect();
         let constant: f32 = self.between.iter().map(|psi| psi.ln_1p() - 0.5 * (2.0 * psi).ln_1p()).sum();
         let mut factors = Vec::new();
         for vector in self.basis.weights.apply(&centred).chunks_exact(self.between.len()) {
@@ -113,7 +118,8 @@ mod tests {
 
     /// The log-likelihood of the training vectors, up to a constant.
     fn objective(estimate: &Estimate, scatter: &Scatter) -> f64 {
-        let (sums, total) = (&scatter.sums * estimate.basis.transpose(), &estimate.basis * &scatter.total * estimate.basis.transpose());
+        let (sums, total) =
+            (&scatter.sums * estimate.basis.transpose(), &estimate.basis * &scatter.total * estimate.basis.transpose());
         let within = estimate.basis.determinant().abs().ln() - 0.5 * (0..4).map(|d| total[(d, d)]).sum::<f64>();
         let speaker = |s: usize| {
             let term = |(q, psi): (usize, &f64)| psi * sums[(s, q)].powi(2) / (1.0 + 6.0 * psi) - (6.0 * psi).ln_1p();
@@ -131,7 +137,11 @@ mod tests {
             assert!(objective(&next, &scatter) > objective(&estimate, &scatter) - 1e-12);
             estimate = next;
         }
-        assert!((estimate.between[0] - 9.0).abs() < 0.6 && (estimate.between[1] - 1.0).abs() < 0.1, "{:?}", estimate.between);
+        assert!(
+            (estimate.between[0] - 9.0).abs() < 0.6 && (estimate.between[1] - 1.0).abs() < 0.1,
+            "{:?}",
+            estimate.between
+        );
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! Second-order statistics of labelled vectors, and the joint diagonalisation that LDA and PLDA share.
 
+use std::collections::HashMap;
+
 use faer::{Mat, MatRef, Side};
 
 use crate::{Error, Result};
@@ -16,9 +18,14 @@ pub struct Scatter {
 }
 
 impl Scatter {
-    /// `speakers` numbers each vector's speaker, from zero and with none skipped.
+    /// `speakers` has a number for each vector's speaker.
     pub fn of(vectors: &[f32], speakers: &[usize]) -> Result<Self> {
-        let count = speakers.iter().max().map_or(0, |last| last + 1);
+        let mut places = HashMap::new();
+        let place = |speaker: &usize| {
+            let next = places.len();
+            *places.entry(*speaker).or_insert(next)
+        };
+        let (speakers, count) = (speakers.iter().map(place).collect::<Vec<_>>(), places.len());
         if count < 2 {
             return Err(Error::Training("a back end needs recordings of at least two speakers".into()));
         }

@@ -9,7 +9,7 @@ use unguise_features::{FrontEnd, Speech, log_floored};
 
 use super::{Gmm, add_scaled};
 use crate::kernel::{Weights, exp_in_place};
-use crate::{Engine, Error, Measurement, Representation, Result, Scorer, Speaker};
+use crate::{Cohort, Engine, Error, Measurement, Representation, Result, Scorer, Speaker};
 
 /// Speakers and frames scored at once.
 const BLOCK_SPEAKERS: usize = 64;
@@ -93,7 +93,11 @@ impl Scorer for GmmUbm {
         for (index, block) in speakers.chunks(BLOCK_SPEAKERS).enumerate() {
             let changes = self.changes(block);
             scores.par_chunks_exact_mut(speakers.len()).zip(recordings).for_each(|(row, recording)| {
-                row[index * BLOCK_SPEAKERS..][..block.len()].copy_from_slice(&self.score_recording(&changes, block.len(), recording));
+                row[index * BLOCK_SPEAKERS..][..block.len()].copy_from_slice(&self.score_recording(
+                    &changes,
+                    block.len(),
+                    recording,
+                ));
             });
         }
         scores
@@ -123,7 +127,7 @@ impl Engine for GmmUbm {
         Speaker(statistics.deviations)
     }
 
-    fn adapt(&self, _: &[&Speaker], _: &[&Representation]) -> Option<Box<dyn Scorer + '_>> {
+    fn adapt(&self, _: &Cohort) -> Option<Box<dyn Scorer + '_>> {
         None
     }
 
@@ -154,8 +158,12 @@ mod tests {
         assert_eq!(engine.score(&[&same], &[&test, &test]), [scores[1]; 2]);
         let ubm = &engine.ubm;
         let adapted: Vec<f32> = (0..40).map(|i| ubm.means[i] + same.0[i] * ubm.variances[i].sqrt()).collect();
-        let likelihood = |means: &[f32], frame: &[f32]| plain_likelihoods(ubm, means, frame).iter().map(|x| x.exp()).sum::<f64>().ln();
-        let plain = frames.chunks(5).map(|frame| likelihood(&adapted, frame) - likelihood(&ubm.means, frame)).sum::<f64>() / 400.0;
+        let likelihood = |means: &[f32], frame: &[f32]| {
+            plain_likelihoods(ubm, means, frame).iter().map(|x| x.exp()).sum::<f64>().ln()
+        };
+        let plain =
+            frames.chunks(5).map(|frame| likelihood(&adapted, frame) - likelihood(&ubm.means, frame)).sum::<f64>()
+                / 400.0;
         assert!((f64::from(scores[1]) - plain).abs() < 0.01, "{} against {plain}", scores[1]);
     }
 }

@@ -65,7 +65,9 @@ impl Gmm {
             (false, _) => 0.0,
         };
         let constant = |c: usize| {
-            let term = |i: usize| (std::f64::consts::TAU * f64::from(variances[i])).ln() + f64::from(means[i].powi(2) / variances[i]);
+            let term = |i: usize| {
+                (std::f64::consts::TAU * f64::from(variances[i])).ln() + f64::from(means[i].powi(2) / variances[i])
+            };
             (f64::from(weights[c]).ln() - 0.5 * (c * dim..(c + 1) * dim).map(term).sum::<f64>()) as f32
         };
         let likelihoods = Weights::new(2 * dim, count.next_multiple_of(64), coefficient)
@@ -89,7 +91,8 @@ impl Gmm {
 
     pub fn load(tensors: &Tensors, dim: usize) -> Result<Self> {
         let [count, _] = tensors.shape("ubm.weights")?;
-        let (weights, variances) = (tensors.get("ubm.weights", [count, 1])?, tensors.get("ubm.variances", [count, dim])?);
+        let (weights, variances) =
+            (tensors.get("ubm.weights", [count, 1])?, tensors.get("ubm.variances", [count, dim])?);
         if count == 0 || weights.iter().chain(&variances).any(|&value| value <= 0.0) {
             return Err(Error::Model("the mixture's weights and variances are not all positive".into()));
         }
@@ -189,9 +192,12 @@ pub(crate) mod tests {
     pub fn plain_likelihoods(gmm: &Gmm, means: &[f32], frame: &[f32]) -> Vec<f64> {
         let term = |i: usize| {
             let variance = f64::from(gmm.variances[i]);
-            -0.5 * ((std::f64::consts::TAU * variance).ln() + f64::from(frame[i % gmm.dim] - means[i]).powi(2) / variance)
+            -0.5 * ((std::f64::consts::TAU * variance).ln()
+                + f64::from(frame[i % gmm.dim] - means[i]).powi(2) / variance)
         };
-        (0..gmm.components()).map(|c| f64::from(gmm.weights[c]).ln() + (c * gmm.dim..(c + 1) * gmm.dim).map(term).sum::<f64>()).collect()
+        (0..gmm.components())
+            .map(|c| f64::from(gmm.weights[c]).ln() + (c * gmm.dim..(c + 1) * gmm.dim).map(term).sum::<f64>())
+            .collect()
     }
 
     #[test]

@@ -60,7 +60,10 @@ impl Accumulator {
                 // Single precision holds about this many frames a component before it rounds badly.
                 pending += frames.len() / gmm.dim;
                 if pending > 64 * count || index + 1 == shard.end {
-                    totals.iter_mut().zip(&mut moments).for_each(|(total, moment)| *total += f64::from(std::mem::take(moment)));
+                    totals
+                        .iter_mut()
+                        .zip(&mut moments)
+                        .for_each(|(total, moment)| *total += f64::from(std::mem::take(moment)));
                     pending = 0;
                 }
             }
@@ -82,19 +85,25 @@ impl Accumulator {
         let (frames, width) = (self.frames(), self.moments.len() / self.occupancy.len());
         let dim = width / 2;
         if frames < 2.0 * MIN_OCCUPANCY * components as f64 {
-            return Err(Error::Training(format!("{frames:.0} frames of speech are too few for {components} Gaussians")));
+            return Err(Error::Training(format!(
+                "{frames:.0} frames of speech are too few for {components} Gaussians"
+            )));
         }
         let overall = |d: usize| self.moments[d..].iter().step_by(width).sum::<f64>() / frames;
-        let floors: Vec<f64> = (0..dim).map(|d| (VARIANCE_FLOOR * (overall(dim + d) - overall(d).powi(2))).max(1e-8)).collect();
+        let floors: Vec<f64> =
+            (0..dim).map(|d| (VARIANCE_FLOOR * (overall(dim + d) - overall(d).powi(2))).max(1e-8)).collect();
         let (mut weights, mut means, mut variances) = (Vec::new(), Vec::new(), Vec::new());
-        for (&n, moments) in self.occupancy.iter().zip(self.moments.chunks_exact(width)).filter(|(n, _)| **n >= MIN_OCCUPANCY) {
+        for (&n, moments) in
+            self.occupancy.iter().zip(self.moments.chunks_exact(width)).filter(|(n, _)| **n >= MIN_OCCUPANCY)
+        {
             weights.push((n / frames) as f32);
             means.extend(moments[..dim].iter().map(|sum| (sum / n) as f32));
             variances.extend((0..dim).map(|d| (moments[dim + d] / n - (moments[d] / n).powi(2)).max(floors[d]) as f32));
         }
         let mut rng = ChaCha8Rng::seed_from_u64(components as u64);
         while weights.len() < components {
-            let heaviest = (0..weights.len()).max_by(|&a, &b| weights[a].total_cmp(&weights[b])).expect("one has enough frames");
+            let heaviest =
+                (0..weights.len()).max_by(|&a, &b| weights[a].total_cmp(&weights[b])).expect("one has enough frames");
             weights[heaviest] /= 2.0;
             weights.push(weights[heaviest]);
             for i in heaviest * dim..(heaviest + 1) * dim {

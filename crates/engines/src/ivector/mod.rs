@@ -133,13 +133,16 @@ impl TotalVariability {
             precisions.resize(batch.len() * packed_len(self.rank), 0.0);
             self.quadratic.apply_into(&counts, precisions);
             let mut vectors = self.linear.apply(&sums);
-            for (precision, vector) in precisions.chunks_exact(packed_len(self.rank)).zip(vectors.chunks_exact_mut(self.rank)) {
+            for (precision, vector) in
+                precisions.chunks_exact(packed_len(self.rank)).zip(vectors.chunks_exact_mut(self.rank))
+            {
                 factor.set(precision, 1.0)?;
                 factor.solve(vector);
             }
             Ok(vectors)
         };
-        let batches: Result<Vec<_>> = statistics.par_chunks(BATCH).map_init(|| (Factor::new(self.rank), Vec::new()), batch).collect();
+        let batches: Result<Vec<_>> =
+            statistics.par_chunks(BATCH).map_init(|| (Factor::new(self.rank), Vec::new()), batch).collect();
         Ok(batches?.concat().chunks_exact(self.rank).map(<[f32]>::to_vec).collect())
     }
 }

@@ -49,7 +49,10 @@ impl Merge for Accumulator {
 
 /// sums += leftᵀ · right, where `left` and `right` have one row for each of `rows` segments.
 fn add_outer(sums: &mut [f32], left: &[f32], right: &[f32], rows: usize) {
-    let (left, right) = (MatRef::from_row_major_slice(left, rows, left.len() / rows), MatRef::from_row_major_slice(right, rows, right.len() / rows));
+    let (left, right) = (
+        MatRef::from_row_major_slice(left, rows, left.len() / rows),
+        MatRef::from_row_major_slice(right, rows, right.len() / rows),
+    );
     let sums = MatMut::from_column_major_slice_mut(sums, right.ncols(), left.ncols());
     matmul(sums, Accum::Add, right.transpose(), left, 1.0, Par::Seq);
 }
@@ -85,7 +88,12 @@ impl Accumulator {
                     factor.solve(vector);
                     let fit = |r: usize| f64::from(0.5 * linear[r] * vector[r] - factor.lower[(r, r)].ln());
                     sums.log_likelihood += (0..rank).map(fit).sum::<f64>();
-                    llt::inverse::inverse(moment.as_mut(), factor.lower.as_ref(), Par::Seq, MemStack::new(&mut factor.scratch));
+                    llt::inverse::inverse(
+                        moment.as_mut(),
+                        factor.lower.as_ref(),
+                        Par::Seq,
+                        MemStack::new(&mut factor.scratch),
+                    );
                     for (column, &w) in vector.iter().enumerate() {
                         let part = &mut moment.col_as_slice_mut(column)[column..];
                         part.iter_mut().zip(&vector[column..]).for_each(|(entry, v)| *entry += w * v);
@@ -110,7 +118,8 @@ impl Accumulator {
         let (rank, block) = (model.rank, model.loadings.len() / model.components);
         let mut prior = Factor::new(rank);
         prior.set(&self.prior.iter().map(|sum| sum / self.segments as f32).collect::<Vec<_>>(), 0.0)?;
-        let rescale = Weights::new(rank, rank, |row, column| if row >= column { prior.lower[(row, column)] } else { 0.0 });
+        let rescale =
+            Weights::new(rank, rank, |row, column| if row >= column { prior.lower[(row, column)] } else { 0.0 });
         let blocks = self.first.par_chunks_exact_mut(block).zip(self.second.par_chunks_exact(packed_len(rank)));
         blocks.try_for_each_init(
             || Factor::new(rank),
@@ -145,7 +154,8 @@ mod tests {
     /// Statistics of 20 frames for each of 4 components in 3 dimensions, drawn with the rank-2 `loadings`.
     fn draw(loadings: &[f32], seed: u64) -> Vec<f32> {
         let (w, noise) = (normals(seed, 2), normals(!seed, 12));
-        let sums = (0..12).map(|i| 20.0 * (loadings[2 * i] * w[0] + loadings[2 * i + 1] * w[1]) + 20f32.sqrt() * noise[i]);
+        let sums =
+            (0..12).map(|i| 20.0 * (loadings[2 * i] * w[0] + loadings[2 * i + 1] * w[1]) + 20f32.sqrt() * noise[i]);
         [20.0; 4].into_iter().chain(sums).collect()
     }
 
@@ -173,7 +183,9 @@ mod tests {
         let batch = model.extract(&(0..60).map(|seed| Measurement(draw(&t, seed))).collect::<Vec<_>>()).unwrap();
         let statistics = draw(&t, 53);
         assert_eq!(model.extract(&[Measurement(statistics.clone())]).unwrap()[0], batch[53]);
-        let precision = |a: usize, b: usize| f64::from(a == b) + (0..12).map(|i| 20.0 * f64::from(t[2 * i + a] * t[2 * i + b])).sum::<f64>();
+        let precision = |a: usize, b: usize| {
+            f64::from(a == b) + (0..12).map(|i| 20.0 * f64::from(t[2 * i + a] * t[2 * i + b])).sum::<f64>()
+        };
         for r in 0..2 {
             let linear: f64 = (0..12).map(|i| f64::from(t[2 * i + r] * statistics[4 + i])).sum();
             let reached = precision(r, 0) * f64::from(batch[53][0]) + precision(r, 1) * f64::from(batch[53][1]);

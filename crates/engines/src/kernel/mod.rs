@@ -4,4 +4,4 @@ mod exp;
 mod product;
 
 pub use exp::exp_in_place;
-pub use product::Weights;
+pub use product::{Activation, Fused, Rows, Weights, aligned, rectified};

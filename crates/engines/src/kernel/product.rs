@@ -2,7 +2,8 @@
 //!
 //! A general matrix library picks its kernel, and so its rounding, by the size of the batch, and repacks W on
 //! every call. Here W is packed once, and every output is one chain of multiply-adds in input order. So a row's
-//! result never depends on its batch, and small batches run as fast as large ones.
+//! result never depends on its batch, and small batches run as fast as large ones. Rows may overlap in memory,
+//! which makes a convolution a product with no copying.
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
@@ -24,6 +25,69 @@ pub struct Weights {
     bias: Vec<f32>,
 }
 
+/// `count` rows, each starting `stride` numbers after the one before.
+#[derive(Clone, Copy)]
+pub struct Rows<'a> {
+    pub values: &'a [f32],
+    pub count: usize,
+    pub stride: usize,
+}
+
+/// x becomes max(0, scale · x + shift), input by input: a batch normalisation and a rectifier.
+/// Its size is a multiple of 16.
+pub struct Activation {
+    pub scale: Vec<f32>,
+    pub shift: Vec<f32>,
+}
+
+impl Activation {
+    /// The activated `rows`, held in `buffer`.
+    fn apply<'a>(&self, rows: Rows, buffer: &'a mut Vec<f32>) -> Rows<'a> {
+        // One more cache line keeps rows of 1,024 from all falling into the same cache sets.
+        let (inputs, stride) = (self.scale.len(), self.scale.len() + 16);
+        let values = aligned(buffer, rows.count * stride);
+        dispatch!(Level::new(), simd => self.apply_with(simd, rows, values, inputs, stride));
+        Rows { values, count: rows.count, stride }
+    }
+
+    #[inline(always)]
+    fn apply_with<S: Simd>(&self, simd: S, rows: Rows, out: &mut [f32], inputs: usize, stride: usize) {
+        let (lanes, zero) = (S::f32s::LEN, S::f32s::splat(simd, 0.0));
+        for (row, target) in out.chunks_exact_mut(stride).enumerate() {
+            let source = rows.values[row * rows.stride..][..inputs].chunks_exact(lanes);
+            let terms = source.zip(self.scale.chunks_exact(lanes)).zip(self.shift.chunks_exact(lanes));
+            for (y, ((x, scale), shift)) in target.chunks_exact_mut(lanes).zip(terms) {
+                let (scale, shift) = (S::f32s::from_slice(simd, scale), S::f32s::from_slice(simd, shift));
+                zero.max(S::f32s::from_slice(simd, x).mul_add(scale, shift)).store_slice(y);
+            }
+        }
+    }
+}
+
+/// `length` numbers of `buffer` that start on a cache line, since loads that straddle two cost twice.
+pub fn aligned(buffer: &mut Vec<f32>, length: usize) -> &mut [f32] {
+    buffer.resize(buffer.len().max(length + 16), 0.0);
+    let start = buffer.as_ptr().align_offset(64).min(16);
+    &mut buffer[start..][..length]
+}
+
+/// What is done to the numbers on their way in and out, while they are in the cache or in registers anyway.
+#[derive(Clone, Copy, Default)]
+pub struct Fused<'a> {
+    pub before: Option<&'a Activation>,
+    /// Negative outputs become zero.
+    pub rectify: bool,
+}
+
+/// A stretch of the inputs, multiplied for a block of rows.
+#[derive(Clone, Copy)]
+struct Pass<'a> {
+    rows: Rows<'a>,
+    first: usize,
+    depth: usize,
+    rectify: bool,
+}
+
 #[inline(always)]
 fn panel_width<S: Simd>(_: S) -> usize {
     2 * S::f32s::LEN
@@ -32,11 +96,13 @@ fn panel_width<S: Simd>(_: S) -> usize {
 impl Weights {
     /// Packs `weight(input, output)`, with a bias of zero.
     pub fn new(inputs: usize, outputs: usize, weight: impl Fn(usize, usize) -> f32) -> Self {
-        let mut weights = Self::zeros(inputs, outputs);
-        let mut row = vec![0.0; outputs];
-        for input in 0..inputs {
-            row.iter_mut().enumerate().for_each(|(output, value)| *value = weight(input, output));
-            weights.set_row(input, &row);
+        let (mut weights, width) = (Self::zeros(inputs, outputs), dispatch!(Level::new(), simd => panel_width(simd)));
+        for (panel, column) in
+            weights.packed[weights.start..].chunks_mut(inputs.max(1) * width).zip((0..outputs).step_by(width))
+        {
+            for (input, row) in panel.chunks_exact_mut(width).enumerate() {
+                row.iter_mut().zip(column..outputs).for_each(|(value, output)| *value = weight(input, output));
+            }
         }
         weights
     }
@@ -44,7 +110,6 @@ impl Weights {
     pub fn zeros(inputs: usize, outputs: usize) -> Self {
         let padded = outputs.next_multiple_of(MAX_WIDTH);
         let packed = vec![0.0; inputs * padded + 16];
-        // Loads that straddle cache lines cost twice.
         let start = packed.as_ptr().align_offset(64).min(16);
         Weights { inputs, outputs, packed, start, bias: vec![0.0; padded] }
     }
@@ -62,6 +127,10 @@ impl Weights {
         self
     }
 
+    pub fn inputs(&self) -> usize {
+        self.inputs
+    }
+
     /// The product of rows that lie one after another.
     pub fn apply(&self, rows: &[f32]) -> Vec<f32> {
         let mut out = vec![0.0; rows.len() / self.inputs * self.outputs];
@@ -70,72 +139,103 @@ impl Weights {
     }
 
     /// As [`apply`](Self::apply), into the start of `out`.
-    pub fn apply_into(&self, rows: &[f32], out: &mut [f32]) {
-        dispatch!(Level::new(), simd => self.multiply(simd, rows, out));
+    pub fn apply_into(&self, values: &[f32], out: &mut [f32]) {
+        self.multiply(
+            Rows { values, count: values.len() / self.inputs, stride: self.inputs },
+            out,
+            self.outputs,
+            Fused::default(),
+        );
+    }
+
+    /// The general product, into rows of `out` that start `out_stride` apart.
+    pub fn multiply(&self, rows: Rows, out: &mut [f32], out_stride: usize, fused: Fused) {
+        thread_local! {
+            static ACTIVATED: std::cell::Cell<Vec<f32>> = const { std::cell::Cell::new(Vec::new()) };
+        }
+        let depth = self.inputs.div_ceil(self.inputs.div_ceil(BLOCK_INPUTS)).next_multiple_of(16);
+        let mut activated = ACTIVATED.take();
+        let block = if fused.before.is_some() { BLOCK_ROWS / 2 } else { BLOCK_ROWS };
+        for top in (0..rows.count).step_by(block) {
+            let mut rows =
+                Rows { values: &rows.values[top * rows.stride..], count: block.min(rows.count - top), ..rows };
+            if let Some(activation) = fused.before {
+                rows = activation.apply(rows, &mut activated);
+            }
+            for first in (0..self.inputs).step_by(depth) {
+                let (rows, depth) = (Rows { values: &rows.values[first..], ..rows }, depth.min(self.inputs - first));
+                let pass = Pass { rows, first, depth, rectify: fused.rectify && first + depth == self.inputs };
+                dispatch!(Level::new(), simd => self.run(simd, &pass, &mut out[top * out_stride..], out_stride));
+            }
+        }
+        ACTIVATED.set(activated);
     }
 
     #[inline(always)]
-    fn multiply<S: Simd>(&self, simd: S, rows: &[f32], out: &mut [f32]) {
-        let (lanes, width, count) = (S::f32s::LEN, panel_width(simd), rows.len() / self.inputs);
-        let depth = self.inputs.div_ceil(self.inputs.div_ceil(BLOCK_INPUTS));
-        for block in (0..count).step_by(BLOCK_ROWS) {
-            for first in (0..self.inputs).step_by(depth) {
-                let depth = depth.min(self.inputs - first);
-                for column in (0..self.outputs).step_by(width) {
-                    let panel = &self.packed[self.start + column * self.inputs + first * width..][..depth * width];
-                    let columns = width.min(self.outputs - column);
-                    for top in (block..count.min(block + BLOCK_ROWS)).step_by(TILE_ROWS) {
-                        let mut sums = [[S::f32s::splat(simd, 0.0); 2]; TILE_ROWS];
-                        let mut inputs = [&rows[..0]; TILE_ROWS];
-                        for i in 0..TILE_ROWS {
-                            // A short last tile repeats its last row.
-                            let row = (top + i).min(count - 1);
-                            inputs[i] = &rows[row * self.inputs + first..][..depth];
-                            let mut edge = [0.0; MAX_WIDTH];
-                            let so_far = if first == 0 {
-                                &self.bias[column..][..width]
-                            } else if columns == width {
-                                &out[row * self.outputs + column..][..width]
-                            } else {
-                                edge[..columns].copy_from_slice(&out[row * self.outputs + column..][..columns]);
-                                &edge[..width]
-                            };
-                            sums[i] = [S::f32s::from_slice(simd, &so_far[..lanes]), S::f32s::from_slice(simd, &so_far[lanes..])];
-                        }
-                        sums = tile(simd, inputs, panel, sums);
-                        for (i, [left, right]) in sums.into_iter().enumerate() {
-                            if top + i < count {
-                                let mut edge = [0.0; MAX_WIDTH];
-                                let target = &mut out[(top + i) * self.outputs + column..];
-                                let whole = if columns == width { &mut target[..width] } else { &mut edge[..width] };
-                                left.store_slice(&mut whole[..lanes]);
-                                right.store_slice(&mut whole[lanes..]);
-                                if columns < width {
-                                    target[..columns].copy_from_slice(&edge[..columns]);
-                                }
-                            }
-                        }
-                    }
+    fn run<S: Simd>(&self, simd: S, pass: &Pass, out: &mut [f32], out_stride: usize) {
+        let (width, Pass { rows, first, depth, rectify }) = (panel_width(simd), *pass);
+        for column in (0..self.outputs).step_by(width) {
+            let panel = &self.packed[self.start + column * self.inputs + first * width..][..depth * width];
+            let (columns, bias) =
+                (width.min(self.outputs - column), (first == 0).then(|| &self.bias[column..][..width]));
+            for top in (0..rows.count).step_by(TILE_ROWS) {
+                let (count, target) = (TILE_ROWS.min(rows.count - top), &mut out[top * out_stride + column..]);
+                let inputs = Rows { values: &rows.values[top * rows.stride..], count, ..rows };
+                if count == TILE_ROWS && columns == width {
+                    tile(simd, inputs, panel, bias, rectify, target, out_stride);
+                    continue;
                 }
+                // A tile at an edge works on a whole copy.
+                let mut edge = [0.0; TILE_ROWS * MAX_WIDTH];
+                (0..count)
+                    .for_each(|i| edge[i * width..][..columns].copy_from_slice(&target[i * out_stride..][..columns]));
+                tile(simd, inputs, panel, bias, rectify, &mut edge, width);
+                (0..count)
+                    .for_each(|i| target[i * out_stride..][..columns].copy_from_slice(&edge[i * width..][..columns]));
             }
         }
     }
 }
 
-/// Adds six rows times one panel to `sums`.
+/// max(0, x), in the form that is one instruction, and that keeps a NaN a NaN.
 #[inline(always)]
-fn tile<S: Simd>(simd: S, rows: [&[f32]; TILE_ROWS], panel: &[f32], mut sums: [[S::f32s; 2]; TILE_ROWS]) -> [[S::f32s; 2]; TILE_ROWS] {
-    let (lanes, depth) = (S::f32s::LEN, rows[0].len());
+pub fn rectified(x: f32) -> f32 {
+    if x < 0.0 { 0.0 } else { x }
+}
+
+/// Six rows times one panel, added to `bias` or else to what `out` holds. Missing rows repeat the last.
+#[inline(always)]
+fn tile<S: Simd>(
+    simd: S,
+    rows: Rows,
+    panel: &[f32],
+    bias: Option<&[f32]>,
+    rectify: bool,
+    out: &mut [f32],
+    out_stride: usize,
+) {
+    let (lanes, zero) = (S::f32s::LEN, S::f32s::splat(simd, 0.0));
+    let (depth, mut sums) = (panel.len() / (2 * lanes), [[zero; 2]; TILE_ROWS]);
     // Equal lengths let the compiler drop every bounds check in the loop.
-    let rows = [rows[0], &rows[1][..depth], &rows[2][..depth], &rows[3][..depth], &rows[4][..depth], &rows[5][..depth]];
+    let mut inputs = [&rows.values[..depth]; TILE_ROWS];
+    for i in 0..TILE_ROWS {
+        inputs[i] = &rows.values[i.min(rows.count - 1) * rows.stride..][..depth];
+        let start = &bias.unwrap_or(&out[i * out_stride..])[..2 * lanes];
+        sums[i] = [S::f32s::from_slice(simd, &start[..lanes]), S::f32s::from_slice(simd, &start[lanes..])];
+    }
     for (k, weights) in (0..depth).zip(panel.chunks_exact(2 * lanes)) {
-        let (left, right) = (S::f32s::from_slice(simd, &weights[..lanes]), S::f32s::from_slice(simd, &weights[lanes..]));
+        let (left, right) =
+            (S::f32s::from_slice(simd, &weights[..lanes]), S::f32s::from_slice(simd, &weights[lanes..]));
         for i in 0..TILE_ROWS {
-            let x = S::f32s::splat(simd, rows[i][k]);
+            let x = S::f32s::splat(simd, inputs[i][k]);
             sums[i] = [x.mul_add(left, sums[i][0]), x.mul_add(right, sums[i][1])];
         }
     }
-    sums
+    for (i, [left, right]) in sums.into_iter().enumerate() {
+        let target = &mut out[i * out_stride..][..2 * lanes];
+        if rectify { zero.max(left) } else { left }.store_slice(&mut target[..lanes]);
+        if rectify { zero.max(right) } else { right }.store_slice(&mut target[lanes..]);
+    }
 }
 
 #[cfg(test)]
@@ -155,6 +255,29 @@ mod tests {
                     assert!((f64::from(got[n] - bias[n]) - want).abs() < 2e-4);
                 }
             }
+        }
+    }
+
+    #[test]
+    fn fused_steps_and_overlapping_rows_match_the_plain_ones() {
+        let (values, matrix) = (normals(1, 100 * 7 + 400), normals(2, 400 * 20));
+        let activation = Activation { scale: normals(3, 400), shift: normals(4, 400) };
+        let (weights, mut out) = (Weights::new(400, 20, |k, n| matrix[k * 20 + n]), vec![-1.0; 100 * 25]);
+        weights.multiply(
+            Rows { values: &values, count: 100, stride: 7 },
+            &mut out,
+            25,
+            Fused { before: Some(&activation), rectify: true },
+        );
+        for (place, &got) in out.iter().enumerate() {
+            let (row, n) = (place / 25, place % 25);
+            let input = |k: usize| f64::from(activation.scale[k] * values[7 * row + k] + activation.shift[k]).max(0.0);
+            let want = if n < 20 {
+                (0..400).map(|k| input(k) * f64::from(matrix[k * 20 + n])).sum::<f64>().max(0.0)
+            } else {
+                -1.0
+            };
+            assert!((f64::from(got) - want).abs() < 2e-4);
         }
     }
 }

@@ -29,7 +29,9 @@ impl Bounds {
         }
         let helps = |&step: &i32| {
             let threshold = f64::from(step) * STEP * LN_10;
-            let below = sorted.map(|values| values[..values.partition_point(|x| x.value <= threshold)].last().map_or(0.0, |x| x.weight));
+            let below = sorted.map(|values| {
+                values[..values.partition_point(|x| x.value <= threshold)].last().map_or(0.0, |x| x.weight)
+            });
             let miss = (below.same + 1.0) / (totals.same + 1.0);
             let false_alarm = (totals.different - below.different + 1.0) / (totals.different + 1.0);
             miss + threshold.exp() * false_alarm <= threshold.exp().min(1.0)
@@ -62,6 +64,9 @@ mod tests {
     fn bounds_stop_where_the_validation_stops() {
         let bounds = Bounds::of(&classes(&[LN_10; 500], &[-LN_10; 5_000]));
         assert!((bounds.upper.log10() - 1.0).abs() < 0.01 && (bounds.lower.log10() + 1.0).abs() < 0.01);
-        assert_eq!(Bounds::of(&classes(&[-1.0; 50], &[1.0; 50])), Bounds { lower: LogLr::NEUTRAL, upper: LogLr::NEUTRAL });
+        assert_eq!(
+            Bounds::of(&classes(&[-1.0; 50], &[1.0; 50])),
+            Bounds { lower: LogLr::NEUTRAL, upper: LogLr::NEUTRAL }
+        );
     }
 }

@@ -36,7 +36,8 @@ fn newton(points: &[Point], [slope, offset]: [f64; 2]) -> (f64, [f64; 2]) {
         hessian = [hessian[0] + curvature * x * x, hessian[1] + curvature * x, hessian[2] + curvature];
     }
     let determinant = hessian[0] * hessian[2] - hessian[1] * hessian[1];
-    let step = [hessian[1] * gradient[1] - hessian[2] * gradient[0], hessian[1] * gradient[0] - hessian[0] * gradient[1]];
+    let step =
+        [hessian[1] * gradient[1] - hessian[2] * gradient[0], hessian[1] * gradient[0] - hessian[0] * gradient[1]];
     (loss, step.map(|part| part / determinant))
 }
 
@@ -70,7 +71,11 @@ impl Calibration {
             }
         }
         let slope = line[0] / spread.deviation;
-        Ok(if slope > 0.0 { Calibration { slope, offset: line[1] - slope * spread.mean } } else { Calibration { slope: 0.0, offset: 0.0 } })
+        Ok(if slope > 0.0 {
+            Calibration { slope, offset: line[1] - slope * spread.mean }
+        } else {
+            Calibration { slope: 0.0, offset: 0.0 }
+        })
     }
 
     pub fn apply(&self, score: Score) -> LogLr {
@@ -97,7 +102,9 @@ mod tests {
         let want = Calibration::fit(&scores, 0.01).unwrap().apply(Score(2.5)).log10();
         for (scale, shift) in [(1e-6, 0.0), (1e6, -3e7), (0.01, 500.0)] {
             let moved = scores.map(|scores| scores.iter().map(|s| (scale * s.value + shift).into()).collect());
-            assert!((Calibration::fit(&moved, 0.01).unwrap().apply(Score(scale * 2.5 + shift)).log10() - want).abs() < 1e-6);
+            assert!(
+                (Calibration::fit(&moved, 0.01).unwrap().apply(Score(scale * 2.5 + shift)).log10() - want).abs() < 1e-6
+            );
         }
     }
 

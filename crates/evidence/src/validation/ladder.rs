@@ -33,11 +33,19 @@ pub struct Grid {
 impl Grid {
     /// A grid over `scores` and wherever a mismatch may move them, whose shifts are in units of `deviation`.
     pub fn new(scores: &Classes<Vec<Weighted>>, mismatch: &Mismatch, deviation: f64) -> Self {
-        let range = |values: &mut dyn Iterator<Item = f64>| values.fold((f64::MAX, f64::MIN), |(low, high), x| (low.min(x), high.max(x)));
+        let range = |values: &mut dyn Iterator<Item = f64>| {
+            values.fold((f64::MAX, f64::MIN), |(low, high), x| (low.min(x), high.max(x)))
+        };
         let (low, high) = range(&mut scores.iter().map(|x| x.value));
-        let (down, up) = range(&mut mismatch.shifts.iter().flat_map(|shift| [0.0, shift.same * deviation, shift.different * deviation]));
+        let (down, up) = range(
+            &mut mismatch.shifts.iter().flat_map(|shift| [0.0, shift.same * deviation, shift.different * deviation]),
+        );
         let step = (high + up - low - down) / (NODES - 1) as f64;
-        Grid { low: low + down, step, shifts: mismatch.shifts.iter().map(|shift| shift.map(|shift| shift * deviation / step)).collect() }
+        Grid {
+            low: low + down,
+            step,
+            shifts: mismatch.shifts.iter().map(|shift| shift.map(|shift| shift * deviation / step)).collect(),
+        }
     }
 
     pub fn place(&self, score: Score) -> f64 {
@@ -55,9 +63,17 @@ impl Grid {
         let fit = |chance: f64| {
             let mix = |plain: &[f64; NODES], shifted: &[f64; NODES]| {
                 let weight = |node: usize| (1.0 - chance) * plain[node] + chance * shifted[node];
-                (0..NODES).map(|node| Weighted { value: self.low + node as f64 * self.step, weight: weight(node) }).collect()
+                (0..NODES)
+                    .map(|node| Weighted { value: self.low + node as f64 * self.step, weight: weight(node) })
+                    .collect()
             };
-            Calibration::fit(&Classes { same: mix(&masses.same, &shifted.same), different: mix(&masses.different, &shifted.different) }, doubt)
+            Calibration::fit(
+                &Classes {
+                    same: mix(&masses.same, &shifted.same),
+                    different: mix(&masses.different, &shifted.different),
+                },
+                doubt,
+            )
         };
         Ok(Ladder { plain: fit(0.0)?, guarded: MISMATCH_CHANCES.into_iter().map(fit).collect::<Result<_>>()? })
     }

@@ -85,7 +85,9 @@ impl Validated {
             grid.fit(&masses)
         };
         let speakers = trials.iter().flat_map(|trial| trial.speakers).max().map_or(0, |last| last + 1);
-        let without = |folds: [usize; 2]| fit(&(0..speakers).map(|speaker| f64::from(!folds.contains(&fold(speaker)))).collect::<Vec<_>>());
+        let without = |folds: [usize; 2]| {
+            fit(&(0..speakers).map(|speaker| f64::from(!folds.contains(&fold(speaker)))).collect::<Vec<_>>())
+        };
         let held_out: Vec<Ladder> = fold_pairs().into_par_iter().map(without).collect::<Result<_>>()?;
         let resample = |draw: u64| {
             let (mut rng, mut counts) = (ChaCha8Rng::seed_from_u64(seed.wrapping_add(draw)), vec![0.0; speakers]);
@@ -93,16 +95,21 @@ impl Validated {
             // A draw that happens to hold one kind of trial only says nothing.
             fit(&counts).ok()
         };
-        let (ladder, resampled) = (fit(&vec![1.0; speakers])?, (0..RESAMPLINGS).into_par_iter().filter_map(resample).collect());
+        let (ladder, resampled) =
+            (fit(&vec![1.0; speakers])?, (0..RESAMPLINGS).into_par_iter().filter_map(resample).collect());
 
         let guarded = |trial: &Trial| {
-            held_out[trial.fold_pair()].apply(trial.observation.score, mismatch.level(prior, trial.observation.atypicality))
+            held_out[trial.fold_pair()]
+                .apply(trial.observation.score, mismatch.level(prior, trial.observation.atypicality))
         };
         let bounds = Bounds::of(&trials::collect(&weighted, |trial| guarded(trial).ln()));
-        let ranked = Metrics::of(trials::collect(&weighted, |trial| held_out[trial.fold_pair()].plain.apply(trial.observation.score).ln()))?;
+        let ranked = Metrics::of(trials::collect(&weighted, |trial| {
+            held_out[trial.fold_pair()].plain.apply(trial.observation.score).ln()
+        }))?;
         let mut reported = trials::collect(&weighted, |trial| bounds.apply(guarded(trial)).ln());
         reported.sort();
-        let tippett = quantiles(&reported).map(|values| values.iter().map(|value| value / std::f64::consts::LN_10).collect());
+        let tippett =
+            quantiles(&reported).map(|values| values.iter().map(|value| value / std::f64::consts::LN_10).collect());
         let same = trials.iter().filter(|trial| trial.same()).count();
         let validation = Validation {
             trials: Classes { same, different: trials.len() - same },
@@ -125,9 +132,11 @@ impl Validated {
         let (level, bounds) = (self.mismatch.level(self.prior, atypicality), self.validation.bounds);
         let guarded = self.ladder.apply(score, level);
         let log10_lr = bounds.apply(guarded);
-        let mut draws: Vec<LogLr> = self.resampled.iter().map(|ladder| bounds.apply(ladder.apply(score, level))).collect();
+        let mut draws: Vec<LogLr> =
+            self.resampled.iter().map(|ladder| bounds.apply(ladder.apply(score, level))).collect();
         let (tail, last) = (draws.len() / 40, draws.len() - 1);
-        let [low, high] = [tail, last - tail].map(|rank| draws.select_nth_unstable_by(rank, |a, b| a.0.total_cmp(&b.0)).1.0);
+        let [low, high] =
+            [tail, last - tail].map(|rank| draws.select_nth_unstable_by(rank, |a, b| a.0.total_cmp(&b.0)).1.0);
         Ok(Evidence {
             log10_lr,
             log10_lr_unbounded: self.ladder.plain.apply(score),
@@ -184,14 +193,20 @@ mod tests {
     #[test]
     fn same_day_trials_do_not_exclude_the_suspect_on_another_day() {
         let allowances = Allowances { same_day: DayChange { loss: 0.4, spread: 0.15 }, ..Allowances::none() };
-        let weigh = |relation| validate(&trials(1, 60, 5.0, relation), &allowances).weigh(observe(2.0, 0.0)).unwrap().log10_lr.log10();
+        let weigh = |relation| {
+            validate(&trials(1, 60, 5.0, relation), &allowances).weigh(observe(2.0, 0.0)).unwrap().log10_lr.log10()
+        };
         assert!(weigh(Relation::DifferentDays) < -0.5 && weigh(Relation::SameDay) > 0.0);
     }
 
     #[test]
     fn an_atypical_pair_shrinks_toward_one() {
-        let mismatch = Mismatch { shifts: vec![Classes { same: 1.0, different: 2.5 }], evidence: Calibration { slope: 2.0, offset: -1.0 } };
-        let validated = validate(&trials(1, 60, 4.0, Relation::DifferentDays), &Allowances { mismatch, ..Allowances::none() });
+        let mismatch = Mismatch {
+            shifts: vec![Classes { same: 1.0, different: 2.5 }],
+            evidence: Calibration { slope: 2.0, offset: -1.0 },
+        };
+        let validated =
+            validate(&trials(1, 60, 4.0, Relation::DifferentDays), &Allowances { mismatch, ..Allowances::none() });
         let [typical, atypical] = [-1.0, 3.0].map(|z| validated.weigh(observe(3.5, z)).unwrap());
         assert!(typical.log10_lr.log10() > 1.0 && atypical.log10_lr == LogLr::NEUTRAL, "{typical:?} {atypical:?}");
         assert_eq!(typical.log10_lr_unbounded, atypical.log10_lr_unbounded);

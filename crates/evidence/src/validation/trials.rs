@@ -61,7 +61,9 @@ impl Trial {
 /// One value for each weighted trial, sorted into its class.
 pub(super) fn collect(trials: &[(Trial, f64)], value: impl Fn(&Trial) -> f64) -> Classes<Vec<Weighted>> {
     let mut classes = Classes::<Vec<Weighted>>::default();
-    trials.iter().for_each(|&(trial, weight)| classes.of_mut(trial.same()).push(Weighted { value: value(&trial), weight }));
+    trials
+        .iter()
+        .for_each(|&(trial, weight)| classes.of_mut(trial.same()).push(Weighted { value: value(&trial), weight }));
     classes
 }
 
@@ -70,7 +72,8 @@ pub(super) fn weigh(trials: &[Trial], allowances: &Allowances) -> Vec<(Trial, f6
     let mut counts: HashMap<[usize; 2], f64> = HashMap::new();
     trials.iter().for_each(|trial| *counts.entry(trial.pair()).or_default() += 1.0);
     let weighted: Vec<(Trial, f64)> = trials.iter().map(|&trial| (trial, 1.0 / counts[&trial.pair()])).collect();
-    let means = collect(&weighted, |trial| trial.observation.score.0).map(|scores| Moments::of(scores.iter().copied()).mean);
+    let means =
+        collect(&weighted, |trial| trial.observation.score.0).map(|scores| Moments::of(scores.iter().copied()).mean);
     let mut spread = Vec::with_capacity(weighted.len());
     for (trial, weight) in weighted {
         let change = match trial.relation {

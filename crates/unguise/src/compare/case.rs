@@ -9,7 +9,7 @@ use unguise_report::{Details, Findings, Propositions};
 use super::{Method, Request, compare};
 use crate::recording::{Filter, canonical, list};
 use crate::text::read_toml;
-use crate::{Context, Error, Population, Recording, Result, System, builtin};
+use crate::{Context, Error, Population, Recording, Result, System, builtin, systems};
 
 /// The version of the case file. Every earlier version must stay readable.
 const FORMAT: u32 = 1;
@@ -123,7 +123,9 @@ impl Item {
             recording.origin.get_or_insert(origin.clone());
             recording.channel = self.channel.or(recording.channel);
             (recording.start_s, recording.end_s) = (self.start.or(recording.start_s), self.end.or(recording.end_s));
-            recording.labels.extend(labels.iter().filter_map(|(column, value)| Some(((*column).into(), value.clone()?))));
+            recording
+                .labels
+                .extend(labels.iter().filter_map(|(column, value)| Some(((*column).into(), value.clone()?))));
         }
         Ok(recordings)
     }
@@ -133,29 +135,52 @@ impl Case {
     pub fn read(path: &Path, context: &Context) -> Result<Self> {
         // The version comes first, since a newer file may have keys that are unknown here.
         if let Some(format) = read_toml::<Version>(path)?.format.filter(|format| !(1..=FORMAT).contains(format)) {
-            return Err(Error::input(path.display(), format!("has format {format}, and this program reads up to {FORMAT}\n  update unguise")));
+            return Err(Error::input(
+                path.display(),
+                format!("has format {format}, and this program reads up to {FORMAT}\n  update unguise"),
+            ));
         }
         let (file, folder): (CaseFile, _) = (read_toml(path)?, path.parent().unwrap_or(Path::new("")));
         file.scale.check().map_err(|cause| Error::input(path.display(), cause))?;
         let recordings = |table: &str, items: Vec<Item>| {
             let place = |index: usize| format!("{}, [[{table}]] number {}", path.display(), index + 1);
-            let lists = items.into_iter().enumerate().map(|(index, item)| item.recordings(place(index), folder, context));
+            let lists =
+                items.into_iter().enumerate().map(|(index, item)| item.recordings(place(index), folder, context));
             lists.collect::<Result<Vec<_>>>().map(|lists| lists.concat())
         };
         let CaseFile { reference, examiner, date, notes, propositions, scale, .. } = file;
         let details = Details { reference, examiner, date: date.map(text), notes, propositions };
-        let beside = |name: String| Some(folder.join(&name)).filter(|file| file.is_file()).map_or(name, |file| file.display().to_string());
+        let beside = |name: String| {
+            Some(folder.join(&name)).filter(|file| file.is_file()).map_or(name, |file| file.display().to_string())
+        };
         Ok(Case {
-            request: Request { questioned: recordings("questioned", file.questioned)?, known: recordings("known", file.known)?, details, scale },
-            population: PopulationChoice { path: file.population.path.map(|path| folder.join(path)), ..file.population },
+            request: Request {
+                questioned: recordings("questioned", file.questioned)?,
+                known: recordings("known", file.known)?,
+                details,
+                scale,
+            },
+            population: PopulationChoice {
+                path: file.population.path.map(|path| folder.join(path)),
+                ..file.population
+            },
             system: file.system.map(beside),
         })
     }
 
     /// Opens the system and the population, and compares.
     pub fn run(&self, context: &Context) -> Result<Findings> {
-        let system = System::find(self.system.as_deref().unwrap_or(builtin::NAME))?;
+        // Only the built-in system knows the generic population.
+        let name = self.system.as_deref().or(self.population.path.is_none().then_some(builtin::NAME));
+        if self.system.is_none() && !systems::has_campplus(context) {
+            context.monitor.note(systems::CAMPPLUS_HINT);
+        }
+        let system = systems::find_for_evidence(name, context)?;
         let population = self.population.open(&system, context)?;
-        compare(&self.request, &Method { system: &system, population: &population, allowances: &builtin::allowances() }, context)
+        compare(
+            &self.request,
+            &Method { system: &system, population: &population, allowances: &builtin::allowances() },
+            context,
+        )
     }
 }

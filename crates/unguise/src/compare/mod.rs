@@ -53,20 +53,33 @@ fn cells(questioned: &[Party], suspects: &[Party], method: &Method) -> Vec<Cell>
         }
         groups
     };
-    let (rows, columns, mut cells) = (by_condition(questioned), by_condition(suspects), BTreeMap::<_, [BTreeSet<usize>; 2]>::new());
+    let (rows, columns, mut cells) =
+        (by_condition(questioned), by_condition(suspects), BTreeMap::<_, [BTreeSet<usize>; 2]>::new());
     for (row, column) in rows.iter().flat_map(|row| columns.iter().map(move |column| (row, column))) {
-        let cell = cells.entry(method.population.conditions([*row.0, *column.0], method.system)).or_default();
+        let cell = cells.entry(method.population.conditions([*row.0, *column.0])).or_default();
         cell[0].extend(row.1);
         cell[1].extend(column.1);
     }
-    cells.into_iter().map(|(conditions, [rows, columns])| (conditions, Vec::from_iter(rows), Vec::from_iter(columns))).collect()
+    cells
+        .into_iter()
+        .map(|(conditions, [rows, columns])| (conditions, Vec::from_iter(rows), Vec::from_iter(columns)))
+        .collect()
 }
 
-fn panels(cells: &[Cell], questioned: &[Party], suspects: &[Party], method: &Method, context: &Context) -> Result<Vec<Panel>> {
+fn panels(
+    cells: &[Cell],
+    questioned: &[Party],
+    suspects: &[Party],
+    method: &Method,
+    context: &Context,
+) -> Result<Vec<Panel>> {
     let mut wanted = Wanted::default();
     for (conditions, rows, columns) in cells {
         for (condition, parties, members) in [(conditions[0], questioned, rows), (conditions[1], suspects, columns)] {
-            members.iter().flat_map(|&index| &parties[index].takes).for_each(|take| wanted.add(take, [condition.line_only()]));
+            members
+                .iter()
+                .flat_map(|&index| &parties[index].takes)
+                .for_each(|take| wanted.add(take, [condition.line_only()]));
         }
     }
     let conditions = cells.iter().flat_map(|cell| cell.0).collect();
@@ -99,11 +112,19 @@ pub fn compare(request: &Request, method: &Method, context: &Context) -> Result<
     match request.questioned.len() * people.len() {
         0 => return Err(Error::Request("a comparison needs a questioned recording and a suspect's recording".into())),
         1..=MAX_PAIRS => {}
-        pairs => return Err(Error::Request(format!("{pairs} pairs are more than the {MAX_PAIRS} that one run compares"))),
+        pairs => {
+            return Err(Error::Request(format!("{pairs} pairs are more than the {MAX_PAIRS} that one run compares")));
+        }
     }
-    let clips = survey("reading the case", &[&request.questioned[..], &request.known].concat(), method.system.detector(), context)?;
+    let clips = survey(
+        "reading the case",
+        &[&request.questioned[..], &request.known].concat(),
+        method.system.detector(),
+        context,
+    )?;
     let (questioned_clips, known_clips) = clips.split_at(request.questioned.len());
-    let (in_population, in_known) = rayon::join(|| Copies::among(method.population.clips()), || Copies::among(known_clips));
+    let (in_population, in_known) =
+        rayon::join(|| Copies::among(method.population.clips()), || Copies::among(known_clips));
     let party = |role: &str, clips: Vec<Clip>| {
         let exhibits = clips.iter().map(Clip::exhibit).collect();
         let (clips, notes) = without_copies(clips, |_| String::new())?;
@@ -111,7 +132,9 @@ pub fn compare(request: &Request, method: &Method, context: &Context) -> Result<
     };
     let questioned = questioned_clips.par_iter().map(|clip| party("the questioned recording", vec![clip.clone()]));
     let questioned: Vec<Party> = questioned.collect::<Result<_>>()?;
-    let suspects = people.par_iter().map(|(_, own)| party("the suspect", own.iter().map(|&index| known_clips[index].clone()).collect()));
+    let suspects = people
+        .par_iter()
+        .map(|(_, own)| party("the suspect", own.iter().map(|&index| known_clips[index].clone()).collect()));
     let suspects: Vec<Party> = suspects.collect::<Result<_>>()?;
 
     let cells = cells(&questioned, &suspects, method);
@@ -123,8 +146,9 @@ pub fn compare(request: &Request, method: &Method, context: &Context) -> Result<
             let outcome = match one.refusal_with(other, copy) {
                 Some(refusal) => Outcome::Refused { refusal },
                 None => {
-                    let conditions = method.population.conditions([one.condition, other.condition], method.system);
-                    let cell = cells.binary_search_by_key(&conditions, |cell| cell.0).expect("every usable pair has a cell");
+                    let conditions = method.population.conditions([one.condition, other.condition]);
+                    let cell =
+                        cells.binary_search_by_key(&conditions, |cell| cell.0).expect("every usable pair has a cell");
                     let place = |members: &[usize], index| members.binary_search(&index).expect("its cell lists it");
                     let place = place(&cells[cell].1, row) * cells[cell].2.len() + place(&cells[cell].2, column);
                     weigh(panels[cell].observations[place], &panels[cell], cell, &request.scale)

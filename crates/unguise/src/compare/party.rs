@@ -31,13 +31,20 @@ fn declared<'a>(clips: &'a [Clip], column: &'a str) -> impl Iterator<Item = Stri
 
 fn too_poor(role: &str, clips: &[Clip], takes: &[Take]) -> Option<Refusal> {
     let used = || takes.iter().flat_map(|take| &take.clips).map(|clip| &clip.survey);
-    let snr_db = used().map(|survey| survey.snr_db * survey.net_speech_s).sum::<f64>() / used().map(|survey| survey.net_speech_s).sum::<f64>();
+    let snr_db = used().map(|survey| survey.snr_db * survey.net_speech_s).sum::<f64>()
+        / used().map(|survey| survey.net_speech_s).sum::<f64>();
     let speech_s: f64 = clips.iter().map(|clip| clip.survey.net_speech_s).sum();
     if speech_s == 0.0 {
-        refusal(format!("no speech was found for {role}"), "check the file, its channel and its region with `unguise inspect`")
+        refusal(
+            format!("no speech was found for {role}"),
+            "check the file, its channel and its region with `unguise inspect`",
+        )
     } else if takes.is_empty() {
         let place = if speech_s < MIN_SPEECH_S { "" } else { " in one session" };
-        refusal(format!("{role} has {speech_s:.2} s of speech, and {MIN_SPEECH_S} s{place} are needed"), "give a longer recording")
+        refusal(
+            format!("{role} has {speech_s:.2} s of speech, and {MIN_SPEECH_S} s{place} are needed"),
+            "give a longer recording",
+        )
     } else if snr_db < MIN_SNR_DB {
         let reason = format!("{role} has a signal-to-noise ratio of {snr_db:.1} dB, and {MIN_SNR_DB} dB are needed");
         refusal(reason, "choose a quieter region or another recording")
@@ -48,7 +55,9 @@ fn too_poor(role: &str, clips: &[Clip], takes: &[Take]) -> Option<Refusal> {
 
 fn unlike(role: &str, clips: &[Clip], population: &Population, column: &str) -> Option<Refusal> {
     let theirs: Vec<String> = declared(population.clips(), column).collect();
-    let rare = |value: &String| (theirs.iter().filter(|theirs| *theirs == value).count() as f64) < MIN_SHARE * theirs.len() as f64;
+    let rare = |value: &String| {
+        (theirs.iter().filter(|theirs| *theirs == value).count() as f64) < MIN_SHARE * theirs.len() as f64
+    };
     let value = declared(clips, column).filter(rare).min()?;
     let values = Vec::from_iter(BTreeSet::from_iter(theirs)).join(", ");
     let reason = format!("{role} has {column} `{value}`, which few or none in the population have ({values})");
@@ -57,7 +66,14 @@ fn unlike(role: &str, clips: &[Clip], population: &Population, column: &str) -> 
 
 impl Party {
     /// `role` names the party in refusals, and `copies` searches the population.
-    pub fn new(role: &str, exhibits: Vec<Exhibit>, clips: &[Clip], mut notes: Vec<String>, population: &Population, copies: &Copies) -> Self {
+    pub fn new(
+        role: &str,
+        exhibits: Vec<Exhibit>,
+        clips: &[Clip],
+        mut notes: Vec<String>,
+        population: &Population,
+        copies: &Copies,
+    ) -> Self {
         let (takes, unused) = takes(&clips.iter().collect::<Vec<_>>());
         notes.extend(unused.iter().map(|clip| format!("{} was left out for too little speech.", clip.recording.id())));
         let inside = |clip: &Clip| {
@@ -76,14 +92,23 @@ impl Party {
     /// Why this questioned recording cannot be compared with `suspect`, one of whose recordings may be a `copy` of it.
     pub fn refusal_with(&self, suspect: &Party, copy: Option<&Clip>) -> Option<Refusal> {
         let same_speech = |copy: &Clip| {
-            let reason = format!("the questioned speech is also in the suspect's recording \"{}\"", copy.recording.id());
+            let reason =
+                format!("the questioned speech is also in the suspect's recording \"{}\"", copy.recording.id());
             refusal(reason, "compare different utterances")
         };
         let other_language = || {
-            let (own, theirs) = self.languages.first().zip(suspect.languages.first()).filter(|_| self.languages.is_disjoint(&suspect.languages))?;
+            let (own, theirs) = self
+                .languages
+                .first()
+                .zip(suspect.languages.first())
+                .filter(|_| self.languages.is_disjoint(&suspect.languages))?;
             let reason = format!("the questioned recording has language `{own}` and the suspect's has `{theirs}`");
             refusal(reason, "record the suspect in the language of the questioned recording")
         };
-        self.refusal.clone().or_else(|| suspect.refusal.clone()).or_else(|| copy.and_then(same_speech)).or_else(other_language)
+        self.refusal
+            .clone()
+            .or_else(|| suspect.refusal.clone())
+            .or_else(|| copy.and_then(same_speech))
+            .or_else(other_language)
     }
 }

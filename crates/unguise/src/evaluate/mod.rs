@@ -52,8 +52,10 @@ fn pair_name(names: [&str; 2]) -> String {
 fn read_key(path: &Path, by: Option<&str>) -> Result<HashMap<String, Answer>> {
     let mut key = HashMap::new();
     trials::read(path, by, |trial| {
-        let answer = Answer { label: trial.label.ok_or("has no `label`")?, group: trial.group.map(String::from), scored: false };
-        key.insert(pair_name(trial.names), answer).map_or(Ok(()), |_| Err(format!("the trial {:?} is listed twice", trial.names)))
+        let answer =
+            Answer { label: trial.label.ok_or("has no `label`")?, group: trial.group.map(String::from), scored: false };
+        key.insert(pair_name(trial.names), answer)
+            .map_or(Ok(()), |_| Err(format!("the trial {:?} is listed twice", trial.names)))
     })?;
     Ok(key)
 }
@@ -65,13 +67,16 @@ fn figures(scores: Classes<Vec<Weighted>>) -> Figures {
 /// Labels come from the `key` if there is one. The column `by` may be in either file.
 pub fn evaluate(path: &Path, key: Option<&Path>, by: Option<&str>) -> Result<Evaluation> {
     let mut answers = key.map(|key| read_key(key, by)).transpose()?;
-    let (mut all, mut groups) = (Classes::<Vec<Weighted>>::default(), BTreeMap::<String, Classes<Vec<Weighted>>>::new());
+    let (mut all, mut groups) =
+        (Classes::<Vec<Weighted>>::default(), BTreeMap::<String, Classes<Vec<Weighted>>>::new());
     let (mut refused, mut spoofed) = (0, 0);
     trials::read(path, by, |trial| {
         let score = trial.score.ok_or("has no `score`, `llr` or `log10_lr`")?.into();
         let (label, group) = match &mut answers {
             Some(answers) => {
-                let answer = answers.get_mut(&pair_name(trial.names)).ok_or_else(|| format!("the trial {:?} is not in the key", trial.names))?;
+                let answer = answers
+                    .get_mut(&pair_name(trial.names))
+                    .ok_or_else(|| format!("the trial {:?} is not in the key", trial.names))?;
                 if std::mem::replace(&mut answer.scored, true) {
                     return Err(format!("the trial {:?} is listed twice", trial.names));
                 }
@@ -92,7 +97,10 @@ pub fn evaluate(path: &Path, key: Option<&Path>, by: Option<&str>) -> Result<Eva
         Ok(())
     })?;
     if let Some(name) = answers.iter().flatten().filter(|(_, answer)| !answer.scored).map(|(name, _)| name).min() {
-        return Err(Error::input(path.display(), format!("lacks trials that the key has, such as {}", name.replace('\n', " against "))));
+        return Err(Error::input(
+            path.display(),
+            format!("lacks trials that the key has, such as {}", name.replace('\n', " against ")),
+        ));
     }
     all.check().map_err(|cause| Error::input(path.display(), cause))?;
     all.sort();
@@ -110,7 +118,8 @@ impl Evaluation {
     /// Writes `metrics.csv` and `tippett.svg` into `folder`.
     pub fn write(&self, folder: &Path) -> Result<()> {
         let rows = self.rows().map(|(name, figures)| {
-            let [eer, cllr, min_cllr] = figures.metrics.map(|m| [m.eer, m.cllr, m.min_cllr].map(|x| x.to_string())).unwrap_or_default();
+            let [eer, cllr, min_cllr] =
+                figures.metrics.map(|m| [m.eer, m.cllr, m.min_cllr].map(|x| x.to_string())).unwrap_or_default();
             [text_cell(name).into(), figures.targets.to_string(), figures.nontargets.to_string(), eer, cllr, min_cllr]
         });
         let table = csv_bytes(["group", "targets", "nontargets", "eer", "cllr", "min_cllr"], rows);

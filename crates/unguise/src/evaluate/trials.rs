@@ -21,7 +21,11 @@ pub enum Label {
 impl Label {
     fn parse(text: &str) -> Option<Self> {
         let is = |names: &[&str]| names.iter().any(|name| text.eq_ignore_ascii_case(name));
-        let kinds = [(&["target", "1", "true"][..], Label::Target), (&["nontarget", "non-target", "0", "false"], Label::Nontarget), (&["spoof"], Label::Spoof)];
+        let kinds = [
+            (&["target", "1", "true"][..], Label::Target),
+            (&["nontarget", "non-target", "0", "false"], Label::Nontarget),
+            (&["spoof"], Label::Spoof),
+        ];
         kinds.into_iter().find(|kind| is(kind.0)).map(|kind| kind.1)
     }
 }
@@ -55,10 +59,16 @@ fn read_table(table: &Table, by: Option<&str>, mut visit: impl FnMut(Listed) -> 
     let names = named(["enrol", "test"]).or(named(["questioned", "suspect"])).unwrap_or([0, 1]);
     table.for_each(|row| {
         let refused = refusal.is_some_and(|column| !row.cell(column).is_empty());
-        let score = score.map(|(column, unit)| if refused { Ok(0.0) } else { row.number(column).map(|score| score * unit) }).transpose()?;
-        let read_label = |column| Label::parse(row.cell(column)).ok_or_else(|| row.error(format!("`label` is {:?}, not target or nontarget", row.cell(column))));
+        let score = score
+            .map(|(column, unit)| if refused { Ok(0.0) } else { row.number(column).map(|score| score * unit) })
+            .transpose()?;
+        let read_label = |column| {
+            Label::parse(row.cell(column))
+                .ok_or_else(|| row.error(format!("`label` is {:?}, not target or nontarget", row.cell(column))))
+        };
         let (label, group) = (label.map(read_label).transpose()?, group.map(|column| row.cell(column)));
-        visit(Listed { names: names.map(|column| row.cell(column)), score, refused, label, group }).map_err(|cause| row.error(cause))
+        visit(Listed { names: names.map(|column| row.cell(column)), score, refused, label, group })
+            .map_err(|cause| row.error(cause))
     })
 }
 
@@ -83,10 +93,18 @@ fn read_bare(path: &Path, text: &str, mut visit: impl FnMut(Listed) -> Visit) ->
             _ => (4, Some(0), Some(2), Some(3)),
         });
         if count != width {
-            return Err(error("is neither a row of a list like its first line, nor under a header with `enrol,test,score`".into()));
+            return Err(error(
+                "is neither a row of a list like its first line, nor under a header with `enrol,test,score`".into(),
+            ));
         }
-        let read_score = |text: &str| text.parse().ok().filter(|score: &f64| !score.is_nan()).ok_or_else(|| error(format!("{text:?} is not a number")));
-        let read_label = |text: &str| Label::parse(text).ok_or_else(|| error(format!("{text:?} is not target or nontarget")));
+        let read_score = |text: &str| {
+            text.parse()
+                .ok()
+                .filter(|score: &f64| !score.is_nan())
+                .ok_or_else(|| error(format!("{text:?} is not a number")))
+        };
+        let read_label =
+            |text: &str| Label::parse(text).ok_or_else(|| error(format!("{text:?} is not target or nontarget")));
         let listed = Listed {
             names: names.map_or([""; 2], |first: usize| [fields[first], fields[first + 1]]),
             score: score.map(|place: usize| read_score(fields[place])).transpose()?,

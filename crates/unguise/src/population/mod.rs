@@ -53,13 +53,23 @@ fn speaker_of(recording: &Recording) -> String {
 
 impl Population {
     /// Measures the `recordings` that pass the `filters`.
-    pub fn read(name: &str, recordings: Vec<Recording>, filters: &[Filter], system: &System, context: &Context) -> Result<Self> {
+    pub fn read(
+        name: &str,
+        recordings: Vec<Recording>,
+        filters: &[Filter],
+        system: &System,
+        context: &Context,
+    ) -> Result<Self> {
         let recordings = Filter::apply(filters, recordings, |recording| recording)?;
         if recordings.len() > MAX_RECORDINGS {
-            let cause = format!("has {} recordings, and at most {MAX_RECORDINGS} are used\n  narrow it with --where", recordings.len());
+            let cause = format!(
+                "has {} recordings, and at most {MAX_RECORDINGS} are used\n  narrow it with --where",
+                recordings.len()
+            );
             return Err(Error::input(name, cause));
         }
-        let (clips, copies) = without_copies(survey("reading the population", &recordings, system.detector(), context)?, speaker_of)?;
+        let (clips, copies) =
+            without_copies(survey("reading the population", &recordings, system.detector(), context)?, speaker_of)?;
         let mut population = Self::arrange(name, clips, filters)?;
         population.notes.extend(copies);
         Ok(population)
@@ -71,7 +81,9 @@ impl Population {
         for (_, members) in speakers(clips.iter().map(|clip| &clip.recording), speaker_of) {
             let own: Vec<&Clip> = members.iter().map(|&index| &clips[index]).collect();
             let (mut takes, unused) = takes(&own);
-            notes.extend(unused.iter().map(|clip| format!("{} was left out for too little speech.", clip.recording.id())));
+            notes.extend(
+                unused.iter().map(|clip| format!("{} was left out for too little speech.", clip.recording.id())),
+            );
             if let [only] = &takes[..] {
                 takes = halve(only).map_or(takes.clone(), Vec::from);
             }
@@ -83,7 +95,16 @@ impl Population {
         }
         people.sort_by_cached_key(|person| person.takes[0].key());
         let line = Condition::of(clips.iter()).line;
-        Ok(Population { name: name.into(), description: None, filters: filters.into(), clips, people, line, notes, stored: None })
+        Ok(Population {
+            name: name.into(),
+            description: None,
+            filters: filters.into(),
+            clips,
+            people,
+            line,
+            notes,
+            stored: None,
+        })
     }
 
     pub fn is_generic(&self) -> bool {
@@ -98,10 +119,8 @@ impl Population {
     ///
     /// A case is never compared in a wider band than the population's, since that alone would make its two
     /// recordings look alike.
-    pub(crate) fn conditions(&self, sides: [Condition; 2], system: &System) -> [Condition; 2] {
-        let narrow = system.needs_common_band() && sides.iter().any(|side| side.line.is_some());
-        let least = self.line.max(narrow.then_some(Line::G711));
-        sides.map(|side| Condition { line: side.line.max(least), ..side })
+    pub(crate) fn conditions(&self, sides: [Condition; 2]) -> [Condition; 2] {
+        sides.map(|side| Condition { line: side.line.max(self.line), ..side })
     }
 
     /// Whether enough speakers were recorded on several days for those trials to stand alone.
@@ -112,7 +131,11 @@ impl Population {
     /// Why it can calibrate nothing, if so.
     pub fn refusal(&self) -> Option<Refusal> {
         let (all, usable) = (self.people.len(), self.people.iter().filter(|person| person.takes.len() > 1).count());
-        let count = if usable < all { format!("{all} speakers, of whom {usable} have 6 s of speech") } else { format!("{all} speakers") };
+        let count = if usable < all {
+            format!("{all} speakers, of whom {usable} have 6 s of speech")
+        } else {
+            format!("{all} speakers")
+        };
         (usable < MIN_SPEAKERS).then(|| Refusal {
             reason: format!("the population has {count}, and {MIN_SPEAKERS} are needed"),
             remedy: "add speakers, ideally with two recordings from different days each".into(),
@@ -142,8 +165,12 @@ impl Population {
 
     /// How its same-speaker trials are made.
     fn days(&self) -> Vec<String> {
-        let count = |test: &dyn Fn(&Person) -> bool| self.people.iter().filter(|person| person.takes.len() > 1 && test(person)).count();
-        let undated = |person: &Person| person.takes.iter().flat_map(|take| &take.clips).any(|clip| clip.recording.label("session").is_none());
+        let count = |test: &dyn Fn(&Person) -> bool| {
+            self.people.iter().filter(|person| person.takes.len() > 1 && test(person)).count()
+        };
+        let undated = |person: &Person| {
+            person.takes.iter().flat_map(|take| &take.clips).any(|clip| clip.recording.label("session").is_none())
+        };
         let assumed = count(&|person| person.has_days() && undated(person));
         let (dated, single) = (count(&Person::has_days) - assumed, count(&|person| !person.has_days()));
         let single_use = if self.spans_days() {
@@ -161,8 +188,11 @@ impl Population {
 
     pub fn facts(&self) -> PopulationFacts {
         let mut sexes = std::collections::BTreeMap::new();
-        self.people.iter().for_each(|person| *sexes.entry(person.sex.clone().unwrap_or("not given".into())).or_default() += 1);
-        let mut recordings: Vec<Exhibit> = self.clips.iter().map(|clip| Exhibit { speech_s: Vec::new(), ..clip.exhibit() }).collect();
+        self.people
+            .iter()
+            .for_each(|person| *sexes.entry(person.sex.clone().unwrap_or("not given".into())).or_default() += 1);
+        let mut recordings: Vec<Exhibit> =
+            self.clips.iter().map(|clip| Exhibit { speech_s: Vec::new(), ..clip.exhibit() }).collect();
         recordings.sort_by(|a, b| a.id.cmp(&b.id));
         PopulationFacts {
             name: self.name.clone(),

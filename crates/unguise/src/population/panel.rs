@@ -36,7 +36,8 @@ pub struct Panel {
 /// The groups of a person's takes that stand in for a suspect's recordings.
 fn enrolments(person: &Person, known: Condition) -> Vec<&[Take]> {
     // With one day, every other take is needed as a questioned recording.
-    let wanted_s = known.speech_s.filter(|_| person.has_days()).map_or(0.0, |speech_s| ENOUGH_SHARE * f64::from(speech_s));
+    let wanted_s =
+        known.speech_s.filter(|_| person.has_days()).map_or(0.0, |speech_s| ENOUGH_SHARE * f64::from(speech_s));
     let mut groups = Vec::new();
     for day in person.takes.chunk_by(|a, b| a.day == b.day) {
         let (mut start, mut speech_s) = (0, 0.0);
@@ -86,11 +87,16 @@ impl Layout<'_> {
     /// Every trial, observed with a cohort that lacks the folds of its two speakers.
     fn trials(&self, board: &Board) -> Vec<Trial> {
         let of_folds = |folds: [usize; 2]| {
-            let (block, cohort) = (self.block(|speaker| folds.contains(&fold(speaker))), self.block(|speaker| !folds.contains(&fold(speaker))));
+            let (block, cohort) = (
+                self.block(|speaker| folds.contains(&fold(speaker))),
+                self.block(|speaker| !folds.contains(&fold(speaker))),
+            );
             let places = block.rows.iter().flat_map(|&row| block.columns.iter().map(move |&column| (row, column)));
             let trial = |((row, column), observation): ((usize, usize), Observation)| {
                 let speakers = [self.rows[row].0, self.columns[column].0];
-                let relation = self.relation(row, column).filter(|_| folds[0] == folds[1] || fold(speakers[0]) != fold(speakers[1]))?;
+                let relation = self
+                    .relation(row, column)
+                    .filter(|_| folds[0] == folds[1] || fold(speakers[0]) != fold(speakers[1]))?;
                 Some(Trial { observation, speakers, relation })
             };
             places.zip(board.observe(&block, &cohort)).filter_map(trial).collect::<Vec<_>>()
@@ -116,7 +122,9 @@ impl Population {
             people: &self.people,
             spans_days: self.spans_days(),
             rows: people().flat_map(|(speaker, person)| person.takes.iter().map(move |take| (speaker, take))).collect(),
-            columns: people().flat_map(|(speaker, person)| enrolments(person, known).into_iter().map(move |takes| (speaker, takes))).collect(),
+            columns: people()
+                .flat_map(|(speaker, person)| enrolments(person, known).into_iter().map(move |takes| (speaker, takes)))
+                .collect(),
         };
         let row_owners: Vec<usize> = layout.rows.iter().map(|row| row.0).collect();
         let column_owners: Vec<usize> = layout.columns.iter().map(|column| column.0).collect();
@@ -126,9 +134,13 @@ impl Population {
         };
         let run = |member: &Member| {
             let rows = layout.rows.iter().map(|row| representations.get(member, row.1, questioned));
-            let rows = rows.chain(subjects.questioned.iter().map(|take| representations.get(member, take, questioned.line_only())));
+            let rows = rows.chain(
+                subjects.questioned.iter().map(|take| representations.get(member, take, questioned.line_only())),
+            );
             let enrol = |takes: &[Take], condition| {
-                member.engine.enrol(&takes.iter().map(|take| representations.get(member, take, condition)).collect::<Vec<_>>())
+                member
+                    .engine
+                    .enrol(&takes.iter().map(|take| representations.get(member, take, condition)).collect::<Vec<_>>())
             };
             let columns = layout.columns.iter().map(|column| enrol(column.1, known));
             let columns = columns.chain(subjects.suspects.iter().map(|takes| enrol(takes, known.line_only())));
@@ -143,7 +155,8 @@ impl Population {
             .map_err(|cause| Error::input(&self.name, format!("cannot calibrate {}: {cause}", system.name)))?;
         let side = |condition: Condition, units: Vec<&[Take]>| Side {
             condition: condition.to_string(),
-            mean_speech_s: units.iter().copied().flatten().map(|take| take.speech_in(condition)).sum::<f64>() / units.len() as f64,
+            mean_speech_s: units.iter().copied().flatten().map(|take| take.speech_in(condition)).sum::<f64>()
+                / units.len() as f64,
         };
         let facts = Calibrated {
             questioned: side(questioned, layout.rows.iter().map(|row| std::slice::from_ref(row.1)).collect()),

@@ -22,8 +22,12 @@ impl FromStr for Filter {
     type Err = String;
 
     fn from_str(text: &str) -> std::result::Result<Self, String> {
-        let split = OPERATORS.iter().find_map(|operator| text.split_once(operator).map(|(column, value)| (column, operator, value)));
-        let Some((column, operator, value)) = split.filter(|(column, _, value)| !column.trim().is_empty() && !value.trim().is_empty()) else {
+        let split = OPERATORS
+            .iter()
+            .find_map(|operator| text.split_once(operator).map(|(column, value)| (column, operator, value)));
+        let Some((column, operator, value)) =
+            split.filter(|(column, _, value)| !column.trim().is_empty() && !value.trim().is_empty())
+        else {
             return Err(format!("{text:?} is not of the form sex=m or age>=18"));
         };
         let column = column.trim().to_lowercase();
@@ -71,7 +75,8 @@ impl Filter {
             if !items.iter().any(|item| recording(item).label(&filter.column).is_some()) {
                 return Err(Error::Request(format!("{text}: no recording has a `{}` column", filter.column)));
             }
-            let mut passes = items.iter().map(|item| filter.passes(recording(item))).collect::<Result<Vec<_>>>()?.into_iter();
+            let mut passes =
+                items.iter().map(|item| filter.passes(recording(item))).collect::<Result<Vec<_>>>()?.into_iter();
             items.retain(|_| passes.next() == Some(true));
             if items.is_empty() {
                 return Err(Error::Request(format!("{text}: no recording is left")));

@@ -9,8 +9,8 @@ use crate::{Context, Error, Result};
 
 /// What lies beside recordings and is no recording. Any other file must decode.
 const PAPERWORK: [&str; 20] = [
-    "csv", "db", "doc", "docx", "html", "ini", "jpg", "json", "lab", "log", "md", "md5", "pdf", "png", "rttm", "textgrid", "toml",
-    "tsv", "txt", "xlsx",
+    "csv", "db", "doc", "docx", "html", "ini", "jpg", "json", "lab", "log", "md", "md5", "pdf", "png", "rttm",
+    "textgrid", "toml", "tsv", "txt", "xlsx",
 ];
 
 pub fn list(folder: &Path, context: &Context) -> Result<Vec<Recording>> {
@@ -19,9 +19,12 @@ pub fn list(folder: &Path, context: &Context) -> Result<Vec<Recording>> {
         context.monitor.note(&format!("reading the recordings listed in {}", own_manifest.display()));
         return manifest::list(&own_manifest);
     }
-    let hidden = |entry: &walkdir::DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
+    let hidden =
+        |entry: &walkdir::DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
     let (mut recordings, mut passed_over) = (Vec::new(), Vec::new());
-    for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(|entry| !hidden(entry)) {
+    for entry in
+        WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(|entry| !hidden(entry))
+    {
         let entry = entry.map_err(|cause| Error::input(folder.display(), cause))?;
         let extension = entry.path().extension().unwrap_or_default();
         if entry.file_type().is_dir() {
@@ -31,13 +34,19 @@ pub fn list(folder: &Path, context: &Context) -> Result<Vec<Recording>> {
             continue;
         }
         let mut recording = Recording::file(entry.path());
-        if let Some(speaker) = entry.path().ancestors().nth(entry.depth() - 1).filter(|_| entry.depth() > 1).and_then(Path::file_name) {
+        if let Some(speaker) =
+            entry.path().ancestors().nth(entry.depth() - 1).filter(|_| entry.depth() > 1).and_then(Path::file_name)
+        {
             recording.labels.insert("speaker".into(), speaker.to_string_lossy().into());
         }
         recordings.push(recording);
     }
     if let Some(first) = passed_over.first() {
-        context.monitor.note(&format!("passed over {} file(s) that are not audio, such as {}", passed_over.len(), first.display()));
+        context.monitor.note(&format!(
+            "passed over {} file(s) that are not audio, such as {}",
+            passed_over.len(),
+            first.display()
+        ));
     }
     match recordings.iter().find(|recording| recording.labels.is_empty()) {
         Some(loose) if recordings.iter().any(|recording| !recording.labels.is_empty()) => {

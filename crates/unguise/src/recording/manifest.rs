@@ -10,13 +10,19 @@ use crate::{Error, Result};
 
 pub fn list(path: &Path) -> Result<Vec<Recording>> {
     let text = read_text(path)?;
-    let table = Table::parse(path, &text, &["path"]).ok_or_else(|| Error::input(path.display(), "has no header row with a `path` column"))??;
-    let (folder, path_column) = (path.parent().unwrap_or(Path::new("")), table.column("path").expect("the header has it"));
+    let table = Table::parse(path, &text, &["path"])
+        .ok_or_else(|| Error::input(path.display(), "has no header row with a `path` column"))??;
+    let (folder, path_column) =
+        (path.parent().unwrap_or(Path::new("")), table.column("path").expect("the header has it"));
     let (mut recordings, mut spellings) = (Vec::new(), HashMap::new());
     table.for_each(|row| {
         let name = row.filled(path_column)?;
-        let mut recording =
-            Recording { name: name.into(), path: folder.join(name.replace('\\', "/")), origin: Some(row.place()), ..Default::default() };
+        let mut recording = Recording {
+            name: name.into(),
+            path: folder.join(name.replace('\\', "/")),
+            origin: Some(row.place()),
+            ..Default::default()
+        };
         for (index, column) in table.columns.iter().enumerate() {
             let cell = row.cell(index);
             match column.as_str() {
@@ -37,7 +43,9 @@ pub fn list(path: &Path) -> Result<Vec<Recording>> {
                     let cause = || row.error(format!("`channel` is {cell:?}, and must be a track's number, from 1"));
                     recording.channel = Some(number.ok_or_else(cause)? as usize);
                 }
-                "annotation" => return Err(row.error("annotation files are not read\n  give the region in `start` and `end`")),
+                "annotation" => {
+                    return Err(row.error("annotation files are not read\n  give the region in `start` and `end`"));
+                }
                 "sex" => drop(recording.labels.insert(column.clone(), canonical(column, cell))),
                 _ => drop(recording.labels.insert(column.clone(), cell.into())),
             }

@@ -95,7 +95,11 @@ impl Recording {
     pub(crate) fn decode(&self, bytes: &[u8]) -> Result<Audio> {
         let mut decoded = decode(bytes).map_err(|cause| self.error(cause))?;
         let choice = choose_channel(&decoded.channels, self.channel).map_err(|cause| {
-            let way = if self.origin.is_some() { "say which in a `channel` column or key" } else { "say which with --channel" };
+            let way = if self.origin.is_some() {
+                "say which in a `channel` column or key"
+            } else {
+                "say which with --channel"
+            };
             self.error(format!("{cause}\n  {way}; `unguise inspect` shows the speech in each"))
         })?;
         self.take(&mut decoded, choice, Digest::of_bytes(bytes))
@@ -106,7 +110,9 @@ impl Recording {
         let bytes = self.bytes()?;
         let mut decoded = decode(&bytes).map_err(|cause| self.error(cause))?;
         let choices = match choose_channel(&decoded.channels, self.channel) {
-            Err(AmbiguousChannels(_)) => (1..=decoded.channels.len()).map(|channel| Choice { channel, note: None }).collect(),
+            Err(AmbiguousChannels(_)) => {
+                (1..=decoded.channels.len()).map(|channel| Choice { channel, note: None }).collect()
+            }
             choice => vec![choice.map_err(|cause| self.error(cause))?],
         };
         let sha256 = Digest::of_bytes(&bytes);
@@ -115,7 +121,8 @@ impl Recording {
 
     /// Moves the chosen channel's region out of a decoded file.
     fn take(&self, decoded: &mut Decoded, choice: Choice, sha256: Digest) -> Result<Audio> {
-        let mut signal = Signal { rate_hz: decoded.rate_hz, samples: std::mem::take(&mut decoded.channels[choice.channel - 1]) };
+        let mut signal =
+            Signal { rate_hz: decoded.rate_hz, samples: std::mem::take(&mut decoded.channels[choice.channel - 1]) };
         if self.start_s.is_some() || self.end_s.is_some() {
             let (start_s, end_s) = (self.start_s.unwrap_or(0.0), self.end_s.unwrap_or(signal.duration_s()));
             signal = signal.region(start_s, end_s).map_err(|cause| self.error(cause))?;
@@ -145,7 +152,9 @@ impl Recording {
 pub fn list(paths: &[PathBuf], context: &Context) -> Result<Vec<Recording>> {
     let mut recordings = Vec::new();
     for path in paths {
-        let is_table = |extension: &std::ffi::OsStr| ["csv", "tsv", "txt"].iter().any(|table| extension.eq_ignore_ascii_case(table));
+        let is_table = |extension: &std::ffi::OsStr| {
+            ["csv", "tsv", "txt"].iter().any(|table| extension.eq_ignore_ascii_case(table))
+        };
         let found = if path.metadata().map_err(Error::io(path))?.is_dir() {
             folder::list(path, context)?
         } else if path.extension().is_some_and(is_table) {
@@ -169,7 +178,10 @@ pub fn list(paths: &[PathBuf], context: &Context) -> Result<Vec<Recording>> {
 }
 
 /// Each speaker's name and recordings, in order of appearance. One with no `speaker` takes `unnamed`'s answer.
-pub fn speakers<'a>(recordings: impl IntoIterator<Item = &'a Recording>, unnamed: impl Fn(&Recording) -> String) -> Vec<(String, Vec<usize>)> {
+pub fn speakers<'a>(
+    recordings: impl IntoIterator<Item = &'a Recording>,
+    unnamed: impl Fn(&Recording) -> String,
+) -> Vec<(String, Vec<usize>)> {
     let (mut numbers, mut speakers) = (BTreeMap::new(), Vec::<(String, Vec<usize>)>::new());
     for (index, recording) in recordings.into_iter().enumerate() {
         let name = recording.label("speaker").map_or_else(|| unnamed(recording), String::from);

@@ -92,13 +92,16 @@ pub fn survey(stage: &str, recordings: &[Recording], detector: &Detector, contex
         let key = (Digest::of_bytes(&bytes), recording.channel, recording.start_s, recording.end_s, detector);
         let entry = Entry::new(context, "surveys", &key);
         let cached = entry.read().and_then(|(tensors, header)| {
-            Some(Survey { fingerprint: Fingerprint(tensors.words("fingerprint")?.into()), ..serde_json::from_value(header).ok()? })
+            Some(Survey {
+                fingerprint: Fingerprint::from_bytes(tensors.bytes("fingerprint")?),
+                ..serde_json::from_value(header).ok()?
+            })
         });
         let survey = match cached {
             Some(survey) => survey,
             None => {
                 let (survey, mut tensors) = (Survey::of(recording.decode(&bytes)?, detector), Tensors::default());
-                tensors.put_words("fingerprint", &survey.fingerprint.0);
+                tensors.put_bytes("fingerprint", &survey.fingerprint.to_bytes());
                 entry.write(&tensors, serde_json::to_value(&survey).expect("keys are strings"));
                 survey
             }

@@ -24,13 +24,16 @@ pub struct Condition {
 impl Condition {
     /// The point of the grid nearest to some clips taken together, which must hold speech.
     pub fn of<'a>(clips: impl Iterator<Item = &'a Clip> + Clone) -> Self {
-        let sum = |term: &dyn Fn(&Clip) -> f64| clips.clone().map(|clip| clip.survey.net_speech_s * term(clip)).sum::<f64>();
+        let sum =
+            |term: &dyn Fn(&Clip) -> f64| clips.clone().map(|clip| clip.survey.net_speech_s * term(clip)).sum::<f64>();
         let speech_s = sum(&|_| 1.0);
         let snr_db = sum(&|clip| clip.survey.snr_db) / speech_s;
         let distance = |duration_s: &u16| (f64::from(*duration_s) / speech_s).ln().abs();
         Condition {
             // The harshest line that half of the speech has been through.
-            line: Line::ALL.into_iter().rfind(|&line| sum(&|clip| f64::from(clip.survey.line() >= Some(line))) >= speech_s / 2.0),
+            line: Line::ALL
+                .into_iter()
+                .rfind(|&line| sum(&|clip| f64::from(clip.survey.line() >= Some(line))) >= speech_s / 2.0),
             snr_db: NOISE_LEVELS_DB.iter().find(|level| snr_db < level.1).map(|level| level.0),
             speech_s: DURATIONS_S.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b))),
         }

@@ -35,16 +35,26 @@ impl<'a> Copies<'a> {
 
 /// The clips in an order set by their content, less the shorter of any two copies, and a note on each one left out.
 /// Copies that are said to be of different speakers are an error.
-pub fn without_copies(mut clips: Vec<Clip>, speaker: impl Fn(&Recording) -> String) -> Result<(Vec<Clip>, Vec<String>)> {
-    clips.sort_by_cached_key(|clip| (std::cmp::Reverse(clip.survey.net_speech_s.to_bits()), clip.survey.content, clip.recording.id()));
+pub fn without_copies(
+    mut clips: Vec<Clip>,
+    speaker: impl Fn(&Recording) -> String,
+) -> Result<(Vec<Clip>, Vec<String>)> {
+    clips.sort_by_cached_key(|clip| {
+        (std::cmp::Reverse(clip.survey.net_speech_s.to_bits()), clip.survey.content, clip.recording.id())
+    });
     let copies = Copies::among(&clips);
     let found: Vec<Vec<usize>> = clips.par_iter().map(|clip| copies.of(clip)).collect();
     // A search is not quite symmetric, so a find in either direction counts.
     let mut originals = vec![None; clips.len()];
-    for (a, b) in found.iter().enumerate().flat_map(|(a, others)| others.iter().map(move |&b| (a, b))).filter(|(a, b)| a != b) {
+    for (a, b) in
+        found.iter().enumerate().flat_map(|(a, others)| others.iter().map(move |&b| (a, b))).filter(|(a, b)| a != b)
+    {
         let (original, copy) = (&clips[a.min(b)].recording, &clips[a.max(b)].recording);
         if speaker(original) != speaker(copy) {
-            return Err(copy.error(format!("holds the same speech as \"{}\", which is listed as another speaker\n  remove one of them", original.id())));
+            return Err(copy.error(format!(
+                "holds the same speech as \"{}\", which is listed as another speaker\n  remove one of them",
+                original.id()
+            )));
         }
         originals[a.max(b)].get_or_insert(format!("{} was left out as a copy of {}.", copy.id(), original.id()));
     }

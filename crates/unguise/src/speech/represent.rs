@@ -79,14 +79,21 @@ fn transmit(take: &Take, signals: &[Signal], treatment: Condition, system: &Syst
 }
 
 /// For each engine, what the cache holds of a take and the measurements of the rest.
-fn measure<'a>(key: Digest, take: &Take, treatments: &BTreeSet<Condition>, system: &System, context: &'a Context) -> Result<Vec<Job<'a>>> {
+fn measure<'a>(
+    key: Digest,
+    take: &Take,
+    treatments: &BTreeSet<Condition>,
+    system: &System,
+    context: &'a Context,
+) -> Result<Vec<Job<'a>>> {
     let open = |member: &Member| {
         let entry = Entry::new(context, "representations", &(member.id, system.detector(), key));
         Job { tensors: entry.read().unwrap_or_default().0, entry, fresh: Vec::new() }
     };
     let mut jobs: Vec<Job> = system.members.iter().map(open).collect();
     let lacks = |job: &Job, treatment: &Condition| job.tensors.shape(&treatment.to_string()).is_err();
-    let missing: Vec<Condition> = treatments.iter().filter(|treatment| jobs.iter().any(|job| lacks(job, treatment))).copied().collect();
+    let missing: Vec<Condition> =
+        treatments.iter().filter(|treatment| jobs.iter().any(|job| lacks(job, treatment))).copied().collect();
     let signals = if missing.is_empty() { Vec::new() } else { load(take)? };
     for durations in missing.chunk_by(|a, b| (a.line, a.snr_db) == (b.line, b.snr_db)) {
         let whole = transmit(take, &signals, durations[0], system);
@@ -94,7 +101,10 @@ fn measure<'a>(key: Digest, take: &Take, treatments: &BTreeSet<Condition>, syste
             let cut = treatment.speech_s.map(|speech_s| whole.excerpt(0..usize::from(speech_s) * STEPS_PER_S));
             for (member, job) in system.members.iter().zip(&mut jobs).filter(|(_, job)| lacks(job, treatment)) {
                 let measurement = member.engine.measure(cut.as_ref().unwrap_or(&whole));
-                job.fresh.push((*treatment, measurement.map_err(|cause| take.clips[0].recording.error(format!("cannot be used: {cause}")))?));
+                job.fresh.push((
+                    *treatment,
+                    measurement.map_err(|cause| take.clips[0].recording.error(format!("cannot be used: {cause}")))?,
+                ));
             }
         }
     }
@@ -105,7 +115,8 @@ fn measure<'a>(key: Digest, take: &Take, treatments: &BTreeSet<Condition>, syste
 pub fn represent(wanted: Wanted, system: &System, context: &Context) -> Result<Representations> {
     let takes: Vec<_> = wanted.0.iter().collect();
     let treatments: usize = takes.iter().map(|(_, (_, treatments))| treatments.len()).sum();
-    let batch = (BATCH * rayon::current_num_threads() * takes.len() / treatments.max(1)).max(4 * rayon::current_num_threads());
+    let batch =
+        (BATCH * rayon::current_num_threads() * takes.len() / treatments.max(1)).max(4 * rayon::current_num_threads());
     let mut all = Representations::default();
     context.monitor.start("representing", takes.len() as u64);
     for batch in takes.chunks(batch) {
@@ -126,11 +137,17 @@ pub fn represent(wanted: Wanted, system: &System, context: &Context) -> Result<R
                 jobs[*take][index].tensors.put(&treatment.to_string(), 1, &representation.0);
             }
             places.dedup_by_key(|place| place.0);
-            places.par_iter().map(|place| &jobs[place.0][index]).for_each(|job| job.entry.write(&job.tensors, serde_json::json!({})));
+            places
+                .par_iter()
+                .map(|place| &jobs[place.0][index])
+                .for_each(|job| job.entry.write(&job.tensors, serde_json::json!({})));
             for ((key, (_, treatments)), jobs) in batch.iter().zip(&jobs) {
                 for &treatment in treatments {
                     let (tensors, name) = (&jobs[index].tensors, treatment.to_string());
-                    all.0.insert((member.id, **key, treatment), Representation(tensors.get(&name, tensors.shape(&name)?)?));
+                    all.0.insert(
+                        (member.id, **key, treatment),
+                        Representation(tensors.get(&name, tensors.shape(&name)?)?),
+                    );
                 }
             }
         }

@@ -55,7 +55,8 @@ fn speech_s(clips: &[&Clip]) -> f64 {
 ///
 /// Clips share a day if they share a `session` or a file. Otherwise each take is its own day.
 pub fn takes<'a>(clips: &[&'a Clip]) -> (Vec<Take>, Vec<&'a Clip>) {
-    let (mut clips, mut unused): (Vec<&Clip>, Vec<&Clip>) = clips.iter().partition(|clip| clip.survey.net_speech_s >= SCRAP_S);
+    let (mut clips, mut unused): (Vec<&Clip>, Vec<&Clip>) =
+        clips.iter().partition(|clip| clip.survey.net_speech_s >= SCRAP_S);
     clips.sort_by_key(|clip| clip.survey.content);
     let file = |clip: &Clip| clip.survey.source.sha256;
     let mut days: BTreeMap<Option<String>, Vec<&Clip>> = BTreeMap::new();
@@ -68,7 +69,8 @@ pub fn takes<'a>(clips: &[&'a Clip]) -> (Vec<Take>, Vec<&'a Clip>) {
     days.sort_by_key(|(_, clips)| clips[0].survey.content);
     let (mut takes, mut day) = (Vec::new(), 0);
     for (name, clips) in days {
-        let (long, short): (Vec<&Clip>, Vec<&Clip>) = clips.iter().partition(|clip| clip.survey.net_speech_s >= MIN_SPEECH_S);
+        let (long, short): (Vec<&Clip>, Vec<&Clip>) =
+            clips.iter().partition(|clip| clip.survey.net_speech_s >= MIN_SPEECH_S);
         let mut groups: Vec<Vec<&Clip>> = long.into_iter().map(|clip| vec![clip]).collect();
         // Two takes make a same-speaker trial, so they come before length.
         let (enough_s, mut open) = ((0.4 * speech_s(&short)).clamp(MIN_SPEECH_S, JOINED_S), Vec::new());

@@ -30,21 +30,33 @@ pub(super) fn write_segments(item: &Item, recipe: &Recipe, context: &Context, wr
     let (rate_hz, mut rng, mut written) = (original.rate_hz, ChaCha8Rng::seed_from_u64(item.digest.seed()), 0);
     for (index, &speed) in options.speeds.iter().enumerate() {
         // Rates in whole hundreds keep the resampler's transforms short.
-        original.rate_hz = if speed == 1.0 { rate_hz } else { 100 * (f64::from(rate_hz) * speed / 100.0).round() as u32 };
+        original.rate_hz =
+            if speed == 1.0 { rate_hz } else { 100 * (f64::from(rate_hz) * speed / 100.0).round() as u32 };
         let clean = original.at_rate(recipe.front_end.rate_hz);
         for copy in 0..=options.degraded_copies {
-            let speech = recipe.detector.mark(if copy == 0 { clean.as_ref().clone() } else { degraded_copy(&clean, recipe, &mut rng) });
+            let speech = recipe.detector.mark(if copy == 0 {
+                clean.as_ref().clone()
+            } else {
+                degraded_copy(&clean, recipe, &mut rng)
+            });
             let net = speech.net_steps();
-            let count = if net < MIN_STEPS { 0 } else { (net as f64 / (options.segment_s * STEPS_PER_S as f64)).ceil().max(1.0) as usize };
+            let count = if net < MIN_STEPS {
+                0
+            } else {
+                (net as f64 / (options.segment_s * STEPS_PER_S as f64)).ceil().max(1.0) as usize
+            };
             for segment in 0..count {
-                let frames = recipe.front_end.extract(&speech.excerpt(segment * net / count..(segment + 1) * net / count));
+                let frames =
+                    recipe.front_end.extract(&speech.excerpt(segment * net / count..(segment + 1) * net / count));
                 writer.push(item.speaker * options.speeds.len() + index, &frames.values)?;
             }
             written += count;
         }
     }
     if written == 0 {
-        context.monitor.note(&format!("{} holds under half a second of speech, and is not trained on", item.recording.id()));
+        context
+            .monitor
+            .note(&format!("{} holds under half a second of speech, and is not trained on", item.recording.id()));
     }
     Ok(())
 }

@@ -18,7 +18,7 @@ use unguise_engines::{Measurement, Tensors};
 use crate::recording::speakers;
 use crate::system::Design;
 use crate::{Context, Digest, Error, Recipe, Recording, Result, System};
-pub use store::Store;
+pub use store::{Store, Writer};
 
 /// Recordings whose segments share one file of the cache.
 const PART_RECORDINGS: usize = 8;
@@ -54,7 +54,11 @@ fn arrange<'a>(recordings: &'a [Recording], context: &Context) -> Result<Vec<Ite
     groups.sort_by_cached_key(|(name, members)| (members.iter().map(|&index| digests[index]).min(), name.clone()));
     let mut items = Vec::new();
     for (speaker, (_, members)) in groups.iter().enumerate() {
-        items.extend(members.iter().map(|&index| Item { recording: &recordings[index], digest: digests[index], speaker }));
+        items.extend(members.iter().map(|&index| Item {
+            recording: &recordings[index],
+            digest: digests[index],
+            speaker,
+        }));
     }
     items.sort_by_key(|item| item.digest);
     Ok(items)
@@ -62,9 +66,13 @@ fn arrange<'a>(recordings: &'a [Recording], context: &Context) -> Result<Vec<Ite
 
 pub fn train(recordings: &[Recording], recipe: &Recipe, context: &Context) -> Result<Trained> {
     if recipe.map.is_none() && recipe.ivector.is_none() {
-        return Err(Error::Request("the recipe names no engine\n  add an [ivector] or a [map] table".into()));
+        return Err(Error::Request(
+            "the recipe names no engine that can be trained\n  add an [ivector] or a [map] table".into(),
+        ));
     }
-    if let Some(unnamed) = recordings.iter().find(|recording| recipe.ivector.is_some() && recording.label("speaker").is_none()) {
+    if let Some(unnamed) =
+        recordings.iter().find(|recording| recipe.ivector.is_some() && recording.label("speaker").is_none())
+    {
         return Err(unnamed.error("has no speaker, and the back end learns from speakers\n  add a `speaker` column, or use one subfolder a speaker"));
     }
     let items = arrange(recordings, context)?;
@@ -88,16 +96,25 @@ pub fn train(recordings: &[Recording], recipe: &Recipe, context: &Context) -> Re
     Ok(Trained { bytes, summary, work })
 }
 
-fn train_ivectors(features: &Store, ubm: &Gmm, recipe: &Recipe, work: &Path, context: &Context, tensors: &mut Tensors) -> Result<()> {
+fn train_ivectors(
+    features: &Store,
+    ubm: &Gmm,
+    recipe: &Recipe,
+    work: &Path,
+    context: &Context,
+    tensors: &mut Tensors,
+) -> Result<()> {
     let options = recipe.ivector.as_ref().expect("the caller checked");
     let work = work.join(format!("statistics-{}", options.frame_weight));
-    let statistics = features.derive(&work, "statistics", context, |frames| ivector::statistics(ubm, frames, options.frame_weight))?;
+    let statistics = features
+        .derive(&work, "statistics", context, |frames| ivector::statistics(ubm, frames, options.frame_weight))?;
     passes::variability(&statistics, ubm, options, &work, context)?.store(tensors, options.quantise);
     // The back end learns from the matrix as it is stored, rounding included.
     let variability = TotalVariability::load(tensors, ubm, options.rank)?;
     let batches: Vec<usize> = (0..statistics.count()).step_by(48).collect();
     let vectors = context.map("i-vectors", &batches, |&start| {
-        let read = |index| statistics.read(index).map(|values| Measurement(values.into_owned())).map_err(Error::io(&work));
+        let read =
+            |index| statistics.read(index).map(|values| Measurement(values.into_owned())).map_err(Error::io(&work));
         Ok(variability.extract(&(start..statistics.count().min(start + 48)).map(read).collect::<Result<Vec<_>>>()?)?)
     })?;
     Backend::train(&vectors.concat(), &statistics.classes(), &recipe.backend)?.store(tensors);

@@ -28,11 +28,17 @@ struct Schedule<'a, M> {
 impl<M> Schedule<'_, M> {
     fn resume(&self) -> Option<(usize, M)> {
         let (tensors, header) = Tensors::decode(&std::fs::read(self.checkpoint).ok()?).ok()?;
-        Some((header["passes"].as_u64()? as usize, (self.load)(&tensors).ok()?)).filter(|(done, _)| *done <= self.passes)
+        Some((header["passes"].as_u64()? as usize, (self.load)(&tensors).ok()?))
+            .filter(|(done, _)| *done <= self.passes)
     }
 
     /// `pass` returns the next model and the objective of the one that it was given.
-    fn run(&self, seed: impl FnOnce() -> M, context: &Context, pass: impl Fn(usize, &M) -> EngineResult<(M, f64)>) -> Result<M> {
+    fn run(
+        &self,
+        seed: impl FnOnce() -> M,
+        context: &Context,
+        pass: impl Fn(usize, &M) -> EngineResult<(M, f64)>,
+    ) -> Result<M> {
         let (done, mut model) = self.resume().unwrap_or_else(|| (0, seed()));
         if done > 0 {
             context.monitor.note(&format!("{}: resuming after pass {done} of {}", self.stage, self.passes));
@@ -45,7 +51,12 @@ impl<M> Schedule<'_, M> {
             (self.store)(&model, &mut tensors);
             draft.put(|out| out.write_all(&tensors.encode(serde_json::json!({ "passes": index + 1 }))))?;
             draft.publish()?;
-            context.monitor.note(&format!("{}: pass {} of {}, log-likelihood {objective:.3}", self.stage, index + 1, self.passes));
+            context.monitor.note(&format!(
+                "{}: pass {} of {}, log-likelihood {objective:.3}",
+                self.stage,
+                index + 1,
+                self.passes
+            ));
             context.monitor.advance(1);
         }
         Ok(model)
@@ -56,7 +67,10 @@ pub fn ubm(features: &Store, recipe: &Recipe, work: &Path, context: &Context) ->
     let (dim, options) = (recipe.front_end.dim(), &recipe.ubm);
     let frames = features.size() / dim;
     if frames < 20 * options.gaussians {
-        return Err(Error::Request(format!("{frames} frames of speech are too few for {} Gaussians", options.gaussians)));
+        return Err(Error::Request(format!(
+            "{frames} frames of speech are too few for {} Gaussians",
+            options.gaussians
+        )));
     }
     // The size that each pass leaves the mixture at.
     let doublings = (1..).map(|power| 1usize << power).take_while(|&size| size < options.gaussians);
@@ -74,13 +88,20 @@ pub fn ubm(features: &Store, recipe: &Recipe, work: &Path, context: &Context) ->
         context,
         |pass, gmm| {
             let each = if gmm.components() == options.gaussians { options.frames_per_gaussian } else { GROWING_FRAMES };
-            let sums = gmm::Accumulator::gather(gmm, features, (frames / (each * gmm.components()).max(MIN_FRAMES)).max(1))?;
+            let sums =
+                gmm::Accumulator::gather(gmm, features, (frames / (each * gmm.components()).max(MIN_FRAMES)).max(1))?;
             Ok((sums.update(sizes[pass])?, sums.objective()))
         },
     )
 }
 
-pub fn variability(statistics: &Store, ubm: &Gmm, options: &IvectorOptions, work: &Path, context: &Context) -> Result<TotalVariability> {
+pub fn variability(
+    statistics: &Store,
+    ubm: &Gmm,
+    options: &IvectorOptions,
+    work: &Path,
+    context: &Context,
+) -> Result<TotalVariability> {
     let schedule = Schedule {
         stage: "total variability",
         checkpoint: &work.join(format!("variability-{}", options.rank)),

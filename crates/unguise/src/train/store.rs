@@ -3,7 +3,6 @@
 //! A part holds its arrays' numbers, then a class and a length for each array, then their count.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
@@ -64,7 +63,13 @@ fn read_index(path: &Path, part: usize) -> Option<Vec<Entry>> {
 
 impl Store {
     /// Opens the store in `folder`, calling `fill` for each of its `parts` that is not there yet.
-    pub fn build(folder: &Path, stage: &str, parts: usize, context: &Context, fill: impl Fn(usize, &mut Writer) -> Result<()> + Sync) -> Result<Self> {
+    pub fn build(
+        folder: &Path,
+        stage: &str,
+        parts: usize,
+        context: &Context,
+        fill: impl Fn(usize, &mut Writer) -> Result<()> + Sync,
+    ) -> Result<Self> {
         let indexes = context.map(stage, &(0..parts).collect::<Vec<_>>(), |&part| {
             let path = folder.join(part.to_string());
             if let Some(entries) = read_index(&path, part) {
@@ -86,10 +91,18 @@ impl Store {
     }
 
     /// A store in `folder` that holds `map` of each array of this one.
-    pub fn derive(&self, folder: &Path, stage: &str, context: &Context, map: impl Fn(&[f32]) -> Vec<f32> + Sync) -> Result<Self> {
+    pub fn derive(
+        &self,
+        folder: &Path,
+        stage: &str,
+        context: &Context,
+        map: impl Fn(&[f32]) -> Vec<f32> + Sync,
+    ) -> Result<Self> {
         Store::build(folder, stage, self.parts.len(), context, |part, writer| {
             let mut entries = self.parts[part].clone();
-            entries.try_for_each(|index| writer.push(self.entries[index].class, &map(&self.read(index).map_err(Error::io(&self.folder))?)))
+            entries.try_for_each(|index| {
+                writer.push(self.entries[index].class, &map(&self.read(index).map_err(Error::io(&self.folder))?))
+            })
         })
     }
 
@@ -98,14 +111,9 @@ impl Store {
         self.entries.iter().map(|entry| entry.length).sum()
     }
 
-    /// Each array's class, renumbered from zero with none skipped.
+    /// Each array's class.
     pub fn classes(&self) -> Vec<usize> {
-        let mut numbers = HashMap::new();
-        let number = |entry: &Entry| {
-            let next = numbers.len();
-            *numbers.entry(entry.class).or_insert(next)
-        };
-        self.entries.iter().map(number).collect()
+        self.entries.iter().map(|entry| entry.class).collect()
     }
 }
 

@@ -47,6 +47,9 @@ pub enum Command {
     Score(Score),
     /// Give the EER, Cllr and minimum Cllr of any system's scores
     Evaluate(Evaluate),
+    /// List or install systems
+    #[command(subcommand)]
+    Systems(Systems),
     /// Show or empty the cache, which holds voice data
     #[command(subcommand)]
     Cache(Cache),
@@ -230,6 +233,27 @@ pub struct Evaluate {
     /// Write metrics.csv and tippett.svg here
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub enum Systems {
+    /// Show the built-in and the installed systems
+    List,
+    /// Download and install `campplus`; run it again to resume
+    Pull {
+        name: String,
+        /// A mirror of the same file, in place of the official source
+        #[arg(long, value_name = "URL")]
+        from: Option<String>,
+    },
+    /// Install the CAM++ checkpoint as `campplus`, or a .system file or an ONNX network under any other name
+    Import {
+        name: String,
+        file: PathBuf,
+        /// An ONNX network's features: `wespeaker`, `3d-speaker` or a recipe file [default: by its input's name]
+        #[arg(long, value_name = "NAME|F.toml")]
+        recipe: Option<String>,
+    },
 }
 
 #[derive(Subcommand)]

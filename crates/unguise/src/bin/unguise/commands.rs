@@ -11,7 +11,7 @@ use serde_json::json;
 use unguise::compare::{Case, Method, PopulationChoice, Request};
 use unguise::output::{Draft, check_free, check_not_input, new_results_folder};
 use unguise::speech::Condition;
-use unguise::{Context, Recipe, Recording, System, builtin};
+use unguise::{Context, Recipe, Recording, System, builtin, systems};
 use unguise_features::FrontEnd;
 
 use crate::arguments::*;
@@ -29,7 +29,12 @@ struct Session<'a> {
 
 pub fn run(arguments: Arguments, progress: &Progress) -> Result<ExitCode> {
     rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.unwrap_or(0).into()).build_global()?;
-    let session = Session { context: Context::from_environment(progress)?, progress, json: arguments.json, force: arguments.force };
+    let session = Session {
+        context: Context::from_environment(progress)?,
+        progress,
+        json: arguments.json,
+        force: arguments.force,
+    };
     match arguments.command {
         Command::Compare(arguments) => return session.compare(arguments),
         Command::Validate(arguments) => return session.validate(arguments),
@@ -40,6 +45,7 @@ pub fn run(arguments: Arguments, progress: &Progress) -> Result<ExitCode> {
         Command::Embed(arguments) => session.embed(arguments),
         Command::Score(arguments) => session.score(arguments),
         Command::Evaluate(arguments) => session.evaluate(arguments),
+        Command::Systems(arguments) => session.systems(arguments),
         Command::Cache(arguments) => session.cache(arguments),
     }
     .map(|()| ExitCode::SUCCESS)
@@ -60,7 +66,9 @@ impl Session<'_> {
     }
 
     fn wrote(&self, out: &Path, what: String) -> Result<()> {
-        self.print(&json!({ "out": out.display().to_string(), "holds": what }), || format!("Wrote {}: {what}", out.display()))
+        self.print(&json!({ "out": out.display().to_string(), "holds": what }), || {
+            format!("Wrote {}: {what}", out.display())
+        })
     }
 
     fn list(&self, paths: &[PathBuf], channel: Option<u16>) -> Result<Vec<Recording>> {
@@ -72,24 +80,31 @@ impl Session<'_> {
     /// The recordings that a file is to be made from, once it is clear that the file may be written.
     fn inputs_for(&self, out: &Path, paths: &[PathBuf], channel: Channel) -> Result<Vec<Recording>> {
         let recordings = self.list(paths, channel.channel)?;
-        check_not_input(out, paths.iter().chain(recordings.iter().map(|recording| &recording.path)).map(PathBuf::as_path))?;
+        check_not_input(
+            out,
+            paths.iter().chain(recordings.iter().map(|recording| &recording.path)).map(PathBuf::as_path),
+        )?;
         check_free(out, false, self.force)?;
         Ok(recordings)
     }
 
     fn system(&self, name: SystemName) -> Result<System> {
-        Ok(System::find(name.system.as_deref().unwrap_or(builtin::NAME))?)
+        Ok(systems::find(name.system.as_deref(), &self.context)?)
     }
 
     fn case(&self, arguments: &Compare) -> Result<Case> {
         let is_case = |path: &PathBuf| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-        let names_recordings = !arguments.suspect.is_empty() || arguments.channel.or(arguments.suspect_channel).is_some();
+        let names_recordings =
+            !arguments.suspect.is_empty() || arguments.channel.or(arguments.suspect_channel).is_some();
         let mut case = match &arguments.questioned[..] {
             [path] if is_case(path) && !names_recordings => Case::read(path, &self.context)?,
-            paths if paths.iter().any(is_case) => return Err(wrong_usage("a case file names all the recordings and their channels itself")),
+            paths if paths.iter().any(is_case) => {
+                return Err(wrong_usage("a case file names all the recordings and their channels itself"));
+            }
             _ if arguments.suspect.is_empty() => return Err(wrong_usage("give --suspect, or a CASE.toml")),
             paths => {
-                let (questioned, known) = (self.list(paths, arguments.channel)?, self.list(&arguments.suspect, arguments.suspect_channel)?);
+                let (questioned, known) =
+                    (self.list(paths, arguments.channel)?, self.list(&arguments.suspect, arguments.suspect_channel)?);
                 Case { request: Request { questioned, known, ..Default::default() }, ..Default::default() }
             }
         };
@@ -114,22 +129,37 @@ impl Session<'_> {
         if self.json {
             self.context.monitor.note(&format!("Report: {}", out.join("report.html").display()));
         }
-        Ok(if matches!(&findings.comparisons[..], [only] if only.weighed().is_none()) { REFUSED.into() } else { ExitCode::SUCCESS })
+        Ok(if matches!(&findings.comparisons[..], [only] if only.weighed().is_none()) {
+            REFUSED.into()
+        } else {
+            ExitCode::SUCCESS
+        })
     }
 
     fn validate(&self, arguments: Validate) -> Result<ExitCode> {
-        let system = self.system(arguments.system)?;
-        let choice = PopulationChoice { path: Some(arguments.population), filters: arguments.filters.filters, description: None };
-        let method = Method { system: &system, population: &choice.open(&system, &self.context)?, allowances: &builtin::allowances() };
+        let system = systems::find_for_evidence(arguments.system.system.as_deref(), &self.context)?;
+        let choice = PopulationChoice {
+            path: Some(arguments.population),
+            filters: arguments.filters.filters,
+            description: None,
+        };
+        let method = Method {
+            system: &system,
+            population: &choice.open(&system, &self.context)?,
+            allowances: &builtin::allowances(),
+        };
         let questioned = Condition { line: arguments.line, snr_db: arguments.snr, speech_s: arguments.duration };
         match unguise::validate::validate(&method, [questioned, Condition::default()], &self.context)? {
             Ok(validity) => self.print(&validity, || render::validity(&validity)).map(|()| ExitCode::SUCCESS),
-            Err(refusal) => self.print(&json!({ "refusal": refusal }), || render::refusal(&refusal)).map(|()| REFUSED.into()),
+            Err(refusal) => {
+                self.print(&json!({ "refusal": refusal }), || render::refusal(&refusal)).map(|()| REFUSED.into())
+            }
         }
     }
 
     fn inspect(&self, arguments: Recordings) -> Result<()> {
-        let inspections = unguise::inspect::inspect(&self.list(&arguments.paths, arguments.channel.channel)?, &self.context)?;
+        let inspections =
+            unguise::inspect::inspect(&self.list(&arguments.paths, arguments.channel.channel)?, &self.context)?;
         self.print(&inspections, || inspections.iter().map(render::inspection).collect())
     }
 
@@ -138,7 +168,8 @@ impl Session<'_> {
             return Err(wrong_usage("IN must be one recording"));
         };
         let signal = recording.signal(&self.context)?;
-        let (signal, mut draft) = (signal.at_rate(arguments.rate.unwrap_or(signal.rate_hz)), Draft::new(&arguments.out)?);
+        let (signal, mut draft) =
+            (signal.at_rate(arguments.rate.unwrap_or(signal.rate_hz)), Draft::new(&arguments.out)?);
         draft.put(|out| signal.write_wav(out))?;
         draft.finish()?;
         self.wrote(&arguments.out, format!("{:.2} s at {} Hz", signal.duration_s(), signal.rate_hz))
@@ -153,7 +184,10 @@ impl Session<'_> {
         front_end.rate_hz = arguments.rate.unwrap_or(front_end.rate_hz);
         let own_rate = arguments.recipe.is_none() && arguments.rate.is_none();
         unguise::features::write(&recordings, &front_end, own_rate, &arguments.out, &self.context)?;
-        self.wrote(&arguments.out, format!("{} features a frame for {} recording(s)", front_end.dim(), recordings.len()))
+        self.wrote(
+            &arguments.out,
+            format!("{} features a frame for {} recording(s)", front_end.dim(), recordings.len()),
+        )
     }
 
     fn train(&self, arguments: Train) -> Result<()> {
@@ -179,7 +213,12 @@ impl Session<'_> {
         let list = |paths: &[PathBuf]| self.inputs_for(&arguments.out, paths, arguments.channel);
         let (enrol, test, cohort) = (list(&arguments.enrol)?, list(&arguments.test)?, list(&arguments.cohort)?);
         check_not_input(&arguments.out, arguments.trials.as_deref())?;
-        let request = unguise::score::Request { enrol: &enrol, test: &test, cohort: &cohort, trials: arguments.trials.as_deref() };
+        let request = unguise::score::Request {
+            enrol: &enrol,
+            test: &test,
+            cohort: &cohort,
+            trials: arguments.trials.as_deref(),
+        };
         let system = self.system(arguments.system)?;
         let trials = unguise::score::write(&request, &system, &arguments.out, &self.context)?;
         self.wrote(&arguments.out, format!("{trials} score(s) by {}", system.name))
@@ -187,9 +226,23 @@ impl Session<'_> {
 
     fn evaluate(&self, arguments: Evaluate) -> Result<()> {
         arguments.out.iter().try_for_each(|out| check_free(out, true, self.force))?;
-        let evaluation = unguise::evaluate::evaluate(&arguments.scores, arguments.key.as_deref(), arguments.by.as_deref())?;
+        let evaluation =
+            unguise::evaluate::evaluate(&arguments.scores, arguments.key.as_deref(), arguments.by.as_deref())?;
         arguments.out.iter().try_for_each(|out| evaluation.write(out))?;
         self.print(&evaluation, || render::evaluation(&evaluation))
+    }
+
+    fn systems(&self, action: Systems) -> Result<()> {
+        let (listed, heading) = match action {
+            Systems::List => (systems::list(&self.context)?, ""),
+            Systems::Pull { name, from } => (vec![systems::pull(&name, from.as_deref(), &self.context)?], "Installed "),
+            Systems::Import { name, file, recipe } => {
+                (vec![systems::import(&name, &file, recipe.as_deref(), self.force, &self.context)?], "Installed ")
+            }
+        };
+        self.print(&listed, || {
+            listed.iter().map(|system| format!("{heading}{}: {}\n", system.name, system.description)).collect()
+        })
     }
 
     fn cache(&self, action: Cache) -> Result<()> {
@@ -197,6 +250,8 @@ impl Session<'_> {
             Cache::Show => (unguise::cache::usage(&self.context)?, "holds"),
             Cache::Clear => (unguise::cache::clear(&self.context)?, "was cleared of"),
         };
-        self.print(&usage, || format!("{} {verb} {} files, {:.1} MB", usage.path.display(), usage.files, usage.bytes as f64 / 1e6))
+        self.print(&usage, || {
+            format!("{} {verb} {} files, {:.1} MB", usage.path.display(), usage.files, usage.bytes as f64 / 1e6)
+        })
     }
 }

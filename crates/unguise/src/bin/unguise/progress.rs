@@ -7,7 +7,8 @@ pub struct Progress(ProgressBar);
 
 impl Default for Progress {
     fn default() -> Self {
-        let style = ProgressStyle::with_template("{msg:24} {wide_bar} {pos}/{len} {eta:>4}").expect("the template is well formed");
+        let style = ProgressStyle::with_template("{msg:24} {wide_bar} {pos}/{len} {eta:>4}")
+            .expect("the template is well formed");
         Progress(ProgressBar::no_length().with_style(style))
     }
 }

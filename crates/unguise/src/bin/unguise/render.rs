@@ -36,7 +36,10 @@ fn comparison(findings: &Findings, pair: &Comparison) -> String {
         Outcome::Weighed { evidence, verbal, calibration } => {
             let ([low, high], lr) = (evidence.interval, evidence.log10_lr);
             let validation = &findings.calibrations[*calibration].validation;
-            let limits = [(evidence.bounded, "held at the validation's bound"), (evidence.mismatch_chance >= 0.5, "allows for a population that may not fit")];
+            let limits = [
+                (evidence.bounded, "held at the validation's bound"),
+                (evidence.mismatch_chance >= 0.5, "allows for a population that may not fit"),
+            ];
             let lines = labelled([
                 ("Likelihood ratio", format!("{lr} (log10 {:.2}; 95 % interval {low} to {high})", lr.log10())),
                 ("In words", verbal.clone()),
@@ -68,7 +71,8 @@ pub fn findings(findings: &Findings, out: &Path) -> String {
 pub fn validity(validity: &Validity) -> String {
     let Calibrated { questioned, known, validation, .. } = &validity.calibrated;
     let (metrics, trials, units) = (validation.metrics, validation.trials, validation.units);
-    let [above_1, from_10, from_100] = [metrics.different_above_1, metrics.different_at_least_10, metrics.different_at_least_100].map(percent);
+    let [above_1, from_10, from_100] =
+        [metrics.different_above_1, metrics.different_at_least_10, metrics.different_at_least_100].map(percent);
     labelled([
         ("Population", population(&validity.population)),
         ("Days", validity.population.days.join(" ")),
@@ -76,11 +80,20 @@ pub fn validity(validity: &Validity) -> String {
         ("System", validity.system.name.clone()),
         ("Questioned side", format!("{} (mean {:.1} s)", questioned.condition, questioned.mean_speech_s)),
         ("Known side", format!("{} (mean {:.1} s)", known.condition, known.mean_speech_s)),
-        ("Trials", format!("{} same-speaker from {} speakers, {} different-speaker from {} pairs", trials.same, units.same, trials.different, units.different)),
+        (
+            "Trials",
+            format!(
+                "{} same-speaker from {} speakers, {} different-speaker from {} pairs",
+                trials.same, units.same, trials.different, units.different
+            ),
+        ),
         ("EER", percent(metrics.eer)),
         ("Cllr", format!("{:.3} (minimum {:.3})", metrics.cllr, metrics.min_cllr)),
         ("Different speakers", format!("{above_1} get LR > 1, {from_10} LR >= 10, {from_100} LR >= 100")),
-        ("Same speaker", format!("{} get LR < 1, {} LR <= 1/10", percent(metrics.same_below_1), percent(metrics.same_at_most_tenth))),
+        (
+            "Same speaker",
+            format!("{} get LR < 1, {} LR <= 1/10", percent(metrics.same_below_1), percent(metrics.same_at_most_tenth)),
+        ),
         ("Bounds", format!("{} to {}", validation.bounds.lower, validation.bounds.upper)),
     ])
 }
@@ -93,20 +106,36 @@ fn speech(exhibit: &Exhibit) -> String {
 }
 
 pub fn inspection(Inspection { exhibit, different_channels }: &Inspection) -> String {
-    let format = format!("{}, {} Hz, {} channel(s), {:.2} s", exhibit.format, exhibit.rate_hz, exhibit.channels, exhibit.duration_s);
-    let head = labelled([("  Format", format), ("  SHA-256", exhibit.sha256.clone()), ("  Handling", exhibit.notes.join("; "))]);
+    let format = format!(
+        "{}, {} Hz, {} channel(s), {:.2} s",
+        exhibit.format, exhibit.rate_hz, exhibit.channels, exhibit.duration_s
+    );
+    let head = labelled([
+        ("  Format", format),
+        ("  SHA-256", exhibit.sha256.clone()),
+        ("  Handling", exhibit.notes.join("; ")),
+    ]);
     let channels = if different_channels.is_empty() { std::slice::from_ref(exhibit) } else { different_channels };
-    let lines: String = channels.iter().map(|one| labelled([(&format!("  Channel {}", one.channel), speech(one))])).collect();
+    let lines: String =
+        channels.iter().map(|one| labelled([(&format!("  Channel {}", one.channel), speech(one))])).collect();
     format!("{}\n{head}{lines}", exhibit.id)
 }
 
 pub fn evaluation(evaluation: &Evaluation) -> String {
-    let mut text = format!("{:16}{:>10}{:>12}{:>12}{:>12}{:>12}\n", "", "targets", "nontargets", "EER %", "Cllr", "min Cllr");
+    let mut text =
+        format!("{:16}{:>10}{:>12}{:>12}{:>12}{:>12}\n", "", "targets", "nontargets", "EER %", "Cllr", "min Cllr");
     for (name, figures) in evaluation.rows() {
         let cells = figures.metrics.map(|m| format!("{:12.6}{:12.6}{:12.6}", 100.0 * m.eer, m.cllr, m.min_cllr));
-        text += &format!("{name:16}{:10}{:12}{}\n", figures.targets, figures.nontargets, cells.unwrap_or("  one kind of trial only".into()));
+        text += &format!(
+            "{name:16}{:10}{:12}{}\n",
+            figures.targets,
+            figures.nontargets,
+            cells.unwrap_or("  one kind of trial only".into())
+        );
     }
-    for (count, what) in [(evaluation.refused, "refused trials count as LR 1"), (evaluation.spoofed, "spoof trials are left out")] {
+    for (count, what) in
+        [(evaluation.refused, "refused trials count as LR 1"), (evaluation.spoofed, "spoof trials are left out")]
+    {
         if count > 0 {
             text += &format!("{count} {what}\n");
         }

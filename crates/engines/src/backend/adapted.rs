@@ -1,0 +1,134 @@
+//! Scoring, by a back end as it was trained or as a population adapts it.
+//!
+//! Each side is centred on the population in its own conditions. Under cosine scoring the projection is followed
+//! by full-rank LDA, which there is whitening by the within-speaker covariance: that covariance is measured across
+//! the two sides, so it holds the very difference between the case's conditions. With S speakers it gets the weight
+//! S / (S + 150), and a sphere gets the rest.
+
+use faer::{Mat, Side};
+use rayon::prelude::*;
+
+use super::plda::Plda;
+use super::scatter::{Scatter, shrink};
+use super::{Backend, Linear, mean};
+use crate::kernel::Weights;
+use crate::{Cohort, Representation, Scorer, Speaker};
+
+const SPHERE_SPEAKERS: f64 = 150.0;
+/// No population is so like the case that its covariance should count for more than this.
+const MAX_WEIGHT: f64 = 0.5;
+
+pub struct Adapted<'a> {
+    backend: &'a Backend,
+    /// In place of the back end's own.
+    projection: Option<Linear>,
+    plda: Option<&'a Plda>,
+    speaker_centre: Vec<f32>,
+    recording_centre: Vec<f32>,
+}
+
+impl Backend {
+    /// Cosine scoring of the projected vectors, whatever this back end's own scoring is.
+    pub fn cosine(&self) -> Adapted<'_> {
+        Adapted {
+            backend: self,
+            projection: None,
+            plda: None,
+            speaker_centre: self.centre.clone(),
+            recording_centre: self.centre.clone(),
+        }
+    }
+
+    pub fn adapt(&self, cohort: &Cohort) -> Adapted<'_> {
+        let (speakers, recordings) =
+            (cohort.speakers.iter().map(|one| &one.0[..]), cohort.recordings.iter().map(|one| &one.0[..]));
+        let (speaker_centre, recording_centre) = (mean(speakers.clone()), mean(recordings.clone()));
+        let whiten = || {
+            let vectors = [
+                self.projection.project(speakers, &speaker_centre),
+                self.projection.project(recordings, &recording_centre),
+            ];
+            self.whitened(&vectors.concat(), &cohort.people)
+        };
+        let projection = self.plda.is_none().then(whiten).flatten();
+        Adapted { backend: self, projection, plda: self.plda.as_ref(), speaker_centre, recording_centre }
+    }
+
+    /// The projection followed by whitening; `None` if the `people` show no variation of their own.
+    fn whitened(&self, projected: &[f32], people: &[usize]) -> Option<Linear> {
+        let scatter = Scatter::of(projected, people).ok()?;
+        let weight = scatter.counts.len() as f64 / (scatter.counts.len() as f64 + SPHERE_SPEAKERS);
+        let factor = shrink((&scatter.total - scatter.between()).as_ref(), 1.0 - weight.min(MAX_WEIGHT))
+            .llt(Side::Lower)
+            .ok()?;
+        let Linear { inputs, matrix, .. } = &self.projection;
+        let mut rows =
+            Mat::from_fn(self.projection.outputs(), *inputs, |row, column| f64::from(matrix[row * inputs + column]));
+        factor.L().solve_lower_triangular_in_place(rows.as_mut());
+        Some(Linear::from_rows(rows.as_ref()))
+    }
+}
+
+impl Scorer for Backend {
+    fn score(&self, speakers: &[&Speaker], recordings: &[&Representation]) -> Vec<f32> {
+        Adapted { plda: self.plda.as_ref(), ..self.cosine() }.score(speakers, recordings)
+    }
+}
+
+impl Scorer for Adapted<'_> {
+    fn score(&self, speakers: &[&Speaker], recordings: &[&Representation]) -> Vec<f32> {
+        const BLOCK_RECORDINGS: usize = 192;
+        let projection = self.projection.as_ref().unwrap_or(&self.backend.projection);
+        // Either scoring ends as a dot product of one vector from each side.
+        let mut right = projection.project(speakers.iter().map(|speaker| &speaker.0[..]), &self.speaker_centre);
+        if let Some(plda) = self.plda {
+            right = plda.factors(&right, false);
+        }
+        let dim = right.len() / speakers.len().max(1);
+        let weights = Weights::new(dim, speakers.len(), |d, speaker| right[speaker * dim + d]);
+        let mut scores = vec![0.0; recordings.len() * speakers.len()];
+        let blocks = scores
+            .par_chunks_mut(BLOCK_RECORDINGS * speakers.len().max(1))
+            .zip(recordings.par_chunks(BLOCK_RECORDINGS));
+        blocks.for_each(|(scores, block)| {
+            let left = projection.project(block.iter().map(|recording| &recording.0[..]), &self.recording_centre);
+            weights.apply_into(&self.plda.map(|plda| plda.factors(&left, true)).unwrap_or(left), scores);
+        });
+        scores
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::normals;
+
+    #[test]
+    fn adapting_discounts_each_sides_offset_and_the_populations_nuisance() {
+        // Recordings vary strongly along the first dimension, and the two sides lie apart along all.
+        let vector = |person: u64, side: u64| {
+            let (voice, nuisance) = (normals(person, 16), 4.0 * normals(1_000 + 2 * person + side, 1)[0]);
+            (0..16).map(|d| voice[d] + 3.0 * side as f32 + if d == 0 { nuisance } else { 0.0 }).collect()
+        };
+        let (speakers, recordings): (Vec<_>, Vec<_>) =
+            (0..260).map(|person| (Speaker(vector(person, 0)), Representation(vector(person, 1)))).unzip();
+        let (speakers, recordings): (Vec<_>, Vec<_>) = (speakers.iter().collect(), recordings.iter().collect());
+        let identified = |scorer: &dyn Scorer| {
+            let scores = scorer.score(&speakers[200..], &recordings[200..]);
+            scores
+                .chunks(60)
+                .enumerate()
+                .filter(|(row, scores)| scores.iter().all(|score| *score <= scores[*row]))
+                .count()
+        };
+        let cohort = Cohort {
+            speakers: speakers[..200].into(),
+            recordings: recordings[..200].into(),
+            people: (0..200).chain(0..200).collect(),
+        };
+        let backend = Backend::plain(16);
+        let centred = Adapted { projection: None, ..backend.adapt(&cohort) };
+        let counts = [identified(&backend), identified(&centred), identified(&backend.adapt(&cohort))];
+        assert!(counts[0] < counts[1] && counts[1] + 10 < counts[2], "{counts:?}");
+    }
+}

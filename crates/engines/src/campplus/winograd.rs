@@ -1,0 +1,265 @@
+//! Convolutions with three taps along time, by Winograd's F(6, 3) (Lavin and Gray 2016).
+//!
+//! Six output frames are Aᵀ[(G g) ⊙ (Bᵀ d)] of eight input frames d: 8 products in place of 18. Over all channels
+//! and tiles, each of the eight is one matrix product.
+
+use fearless_simd::{Level, dispatch, prelude::*};
+
+use super::parameters::Layer;
+use crate::kernel::{Fused, Rows, Weights, aligned};
+
+pub const CHANNELS: usize = 32;
+/// Frames out of one tile, and into it.
+pub const TILE: usize = 6;
+const POINTS: usize = TILE + 2;
+
+// The transforms for the points 0, ±1, ±2, ±½ and ∞.
+const INPUT: [[f32; POINTS]; POINTS] = [
+    [1.0, 0.0, -5.25, 0.0, 5.25, 0.0, -1.0, 0.0],
+    [0.0, 1.0, 1.0, -4.25, -4.25, 1.0, 1.0, 0.0],
+    [0.0, -1.0, 1.0, 4.25, -4.25, -1.0, 1.0, 0.0],
+    [0.0, 0.5, 0.25, -2.5, -1.25, 2.0, 1.0, 0.0],
+    [0.0, -0.5, 0.25, 2.5, -1.25, -2.0, 1.0, 0.0],
+    [0.0, 2.0, 4.0, -2.5, -5.0, 0.5, 1.0, 0.0],
+    [0.0, -2.0, 4.0, 2.5, -5.0, -0.5, 1.0, 0.0],
+    [0.0, -1.0, 0.0, 5.25, 0.0, -5.25, 0.0, 1.0],
+];
+const FILTER: [[f32; 3]; POINTS] = [
+    [1.0, 0.0, 0.0],
+    [-2.0 / 9.0, -2.0 / 9.0, -2.0 / 9.0],
+    [-2.0 / 9.0, 2.0 / 9.0, -2.0 / 9.0],
+    [1.0 / 90.0, 1.0 / 45.0, 2.0 / 45.0],
+    [1.0 / 90.0, -1.0 / 45.0, 2.0 / 45.0],
+    [32.0 / 45.0, 16.0 / 45.0, 8.0 / 45.0],
+    [32.0 / 45.0, -16.0 / 45.0, 8.0 / 45.0],
+    [0.0, 0.0, 1.0],
+];
+const OUTPUT: [[f32; POINTS]; TILE] = [
+    [1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 0.0],
+    [0.0, 1.0, -1.0, 2.0, -2.0, 0.5, -0.5, 0.0],
+    [0.0, 1.0, 1.0, 4.0, 4.0, 0.25, 0.25, 0.0],
+    [0.0, 1.0, -1.0, 8.0, -8.0, 0.125, -0.125, 0.0],
+    [0.0, 1.0, 1.0, 16.0, 16.0, 0.0625, 0.0625, 0.0],
+    [0.0, 1.0, -1.0, 32.0, -32.0, 0.03125, -0.03125, 1.0],
+];
+
+/// Buffers that every convolution shares.
+#[derive(Default)]
+pub struct Scratch {
+    planes: Vec<f32>,
+    products: Vec<f32>,
+}
+
+/// Applies a constant matrix to eight vectors. Once inlined and unrolled, its zeros cost nothing.
+#[inline(always)]
+fn mix<S: Simd>(simd: S, weights: &[f32; POINTS], vectors: &[S::f32s; POINTS], start: S::f32s) -> S::f32s {
+    let mut sum = start;
+    for point in 0..POINTS {
+        if weights[point] != 0.0 {
+            sum = vectors[point].mul_add(S::f32s::splat(simd, weights[point]), sum);
+        }
+    }
+    sum
+}
+
+/// The vectors at `at` in eight runs of `values` that start `step` apart.
+#[inline(always)]
+fn gather<S: Simd>(simd: S, values: &[f32], step: usize, at: usize) -> [S::f32s; POINTS] {
+    let mut vectors = [S::f32s::splat(simd, 0.0); POINTS];
+    for (point, vector) in vectors.iter_mut().enumerate() {
+        *vector = S::f32s::from_slice(simd, &values[point * step + at..][..S::f32s::LEN]);
+    }
+    vectors
+}
+
+/// Bᵀ d: eight frames of `width` numbers, `step` apart, to eight planes that start `plane` apart.
+#[inline(always)]
+fn spread<S: Simd>(simd: S, frames: &[f32], step: usize, width: usize, planes: &mut [f32], plane: usize) {
+    for at in (0..width).step_by(S::f32s::LEN) {
+        let vectors = gather(simd, frames, step, at);
+        for (point, weights) in INPUT.iter().enumerate() {
+            mix(simd, weights, &vectors, S::f32s::splat(simd, 0.0))
+                .store_slice(&mut planes[point * plane + at..][..S::f32s::LEN]);
+        }
+    }
+}
+
+/// G g, one matrix a point, from `taps(input, output)`, which starts with the three weights along time.
+fn filters<'a>(inputs: usize, bias: &[f32], taps: impl Fn(usize, usize) -> &'a [f32]) -> Vec<Weights> {
+    let point = |point: usize| {
+        // Every output takes point 1 with weight 1, so that point can carry the bias.
+        Weights::new(inputs, CHANNELS, |input, output| {
+            FILTER[point].iter().zip(taps(input, output)).map(|(g, tap)| g * tap).sum()
+        })
+        .with_bias(|output| if point == 1 { bias[output] } else { 0.0 })
+    };
+    (0..POINTS).map(point).collect()
+}
+
+/// Multiplies each point's `rows` rows, which start `stride` apart in its plane, by its filter.
+fn multiply(filters: &[Weights], planes: &[f32], rows: usize, stride: usize, products: &mut [f32]) {
+    let outputs = products.chunks_exact_mut(products.len() / POINTS);
+    for ((filter, values), out) in filters.iter().zip(planes.chunks_exact(planes.len() / POINTS)).zip(outputs) {
+        filter.multiply(Rows { values, count: rows, stride }, out, CHANNELS, Fused::default());
+    }
+}
+
+/// A dilated convolution over time alone, to 32 channels.
+pub struct TimeConvolution {
+    dilation: usize,
+    filters: Vec<Weights>,
+}
+
+impl TimeConvolution {
+    /// `layer` is 32 outputs × `inputs` × 3 times.
+    pub fn new(layer: &Layer, inputs: usize, dilation: usize) -> Self {
+        TimeConvolution {
+            dilation,
+            filters: filters(inputs, &layer.bias, |input, output| &layer.weights[(output * inputs + input) * 3..]),
+        }
+    }
+
+    /// Fills `out`, whose frames are a multiple of 6 dilations, from an `input` two dilations longer.
+    pub fn run(&self, input: &[f32], out: &mut [f32], scratch: &mut Scratch) {
+        const BLOCK_TILES: usize = 24;
+        let (dilation, width) = (self.dilation, self.filters[0].inputs());
+        let (plane_in, plane_out) = (BLOCK_TILES * width + 16, BLOCK_TILES * CHANNELS + 16);
+        let (planes, products) =
+            (aligned(&mut scratch.planes, POINTS * plane_in), aligned(&mut scratch.products, POINTS * plane_out));
+        // Frames a dilation apart make a tile, so tiles interleave.
+        let first_frame = |tile: usize| tile / dilation * TILE * dilation + tile % dilation;
+        for (block, out) in out.chunks_mut(BLOCK_TILES * TILE * CHANNELS).enumerate() {
+            let (input, tiles) = (&input[block * BLOCK_TILES * TILE * width..], out.len() / (TILE * CHANNELS));
+            dispatch!(Level::new(), simd => {
+                for tile in 0..tiles {
+                    spread(simd, &input[first_frame(tile) * width..], dilation * width, width, &mut planes[tile * width..], plane_in);
+                }
+                multiply(&self.filters, planes, tiles.next_multiple_of(TILE), width, products);
+                for tile in 0..tiles {
+                    let target = Target { step: dilation * CHANNELS, residual: None, rectify: false };
+                    collect(simd, &products[tile * CHANNELS..], plane_out, CHANNELS, &mut out[first_frame(tile) * CHANNELS..], target);
+                }
+            });
+        }
+    }
+}
+
+/// How six frames are written: `step` apart, with a `residual` of the same layout added.
+#[derive(Clone, Copy)]
+struct Target<'a> {
+    step: usize,
+    residual: Option<&'a [f32]>,
+    rectify: bool,
+}
+
+/// Aᵀ m: eight planes that start `plane` apart to six frames of `width` numbers.
+#[inline(always)]
+fn collect<S: Simd>(simd: S, planes: &[f32], plane: usize, width: usize, out: &mut [f32], target: Target) {
+    let (lanes, zero) = (S::f32s::LEN, S::f32s::splat(simd, 0.0));
+    for at in (0..width).step_by(lanes) {
+        let vectors = gather(simd, planes, plane, at);
+        for (frame, weights) in OUTPUT.iter().enumerate() {
+            let place = frame * target.step + at;
+            let start = match target.residual {
+                Some(residual) => S::f32s::from_slice(simd, &residual[place..][..lanes]),
+                None => zero,
+            };
+            let sum = mix(simd, weights, &vectors, start);
+            if target.rectify { zero.max(sum) } else { sum }.store_slice(&mut out[place..][..lanes]);
+        }
+    }
+}
+
+/// A 3 × 3 convolution over frequency and time, from 32 channels to 32. The three taps along frequency lie next
+/// to each other in memory, so they are just a longer row, at any stride.
+pub struct Convolution {
+    /// Frequencies in, and the step between those that give an output.
+    pub bands: usize,
+    stride: usize,
+    filters: Vec<Weights>,
+}
+
+impl Convolution {
+    /// `layer` is 32 outputs × 32 inputs × 3 frequencies × 3 times.
+    pub fn new(layer: &Layer, bands: usize, stride: usize) -> Self {
+        let taps = |input: usize, output: usize| {
+            &layer.weights[((output * CHANNELS + input % CHANNELS) * 3 + input / CHANNELS) * 3..]
+        };
+        Convolution { bands, stride, filters: filters(3 * CHANNELS, &layer.bias, taps) }
+    }
+
+    /// Fills the whole tiles of `out` with max(0, convolution + `residual`), from an `input` two frames longer.
+    pub fn run(&self, input: &[f32], residual: Option<&[f32]>, out: &mut [f32], scratch: &mut Scratch) {
+        let (width_in, width_out) = (self.bands * CHANNELS, self.bands / self.stride * CHANNELS);
+        // Tiles lie end to end with zeros between, so that all of them are one run of overlapping rows.
+        let (tiles, pitch) = (out.len() / (TILE * width_out), width_in + self.stride * CHANNELS);
+        let rows = (tiles * pitch / (self.stride * CHANNELS) - 1).next_multiple_of(TILE);
+        let (plane_in, plane_out) = ((rows * self.stride + 3) * CHANNELS + 16, rows * CHANNELS + 16);
+        let (planes, products) =
+            (aligned(&mut scratch.planes, POINTS * plane_in), aligned(&mut scratch.products, POINTS * plane_out));
+        dispatch!(Level::new(), simd => {
+            for tile in 0..tiles {
+                let target = &mut planes[tile * pitch..];
+                for point in 0..POINTS {
+                    target[point * plane_in..][..CHANNELS].fill(0.0);
+                    target[point * plane_in + CHANNELS + width_in..][..CHANNELS].fill(0.0);
+                }
+                spread(simd, &input[tile * TILE * width_in..], width_in, width_in, &mut target[CHANNELS..], plane_in);
+            }
+            multiply(&self.filters, planes, rows, self.stride * CHANNELS, products);
+            for tile in 0..tiles {
+                let first = tile * TILE * width_out;
+                let target = Target { step: width_out, residual: residual.map(|residual| &residual[first..]), rectify: true };
+                collect(simd, &products[tile * pitch / self.stride..], plane_out, width_out, &mut out[first..], target);
+            }
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::normals;
+
+    #[test]
+    fn matches_the_plain_dilated_convolution() {
+        let (layer, input, mut out) = (
+            Layer { weights: normals(1, 32 * 16 * 3), bias: normals(2, 32) },
+            normals(3, 160 * 16),
+            vec![0.0; 156 * 32],
+        );
+        for dilation in [1, 2] {
+            TimeConvolution::new(&layer, 16, dilation).run(&input, &mut out, &mut Scratch::default());
+            for (place, &got) in out.iter().enumerate() {
+                let term = |k: usize| {
+                    f64::from(layer.weights[place % 32 * 48 + k])
+                        * f64::from(input[(place / 32 + k % 3 * dilation) * 16 + k / 3])
+                };
+                assert!((f64::from(got - layer.bias[place % 32]) - (0..48).map(term).sum::<f64>()).abs() < 1e-3);
+            }
+        }
+    }
+
+    #[test]
+    fn matches_the_plain_convolution() {
+        let (layer, mut scratch) =
+            (Layer { weights: normals(1, 32 * 32 * 9), bias: normals(2, 32) }, Scratch::default());
+        for (bands, stride) in [(10, 1), (20, 2)] {
+            let (input, residual, mut out) = (normals(3, 14 * bands * 32), normals(4, 12 * 320), vec![0.0; 12 * 320]);
+            Convolution::new(&layer, bands, stride).run(&input, Some(&residual), &mut out, &mut scratch);
+            for (place, &got) in out.iter().enumerate() {
+                let (time, band, output) = (place / 320, place / 32 % 10, place % 32);
+                let term = |k: usize| {
+                    let source = (band * stride + k / 3 % 3).checked_sub(1).filter(|&source| source < bands)?;
+                    Some(
+                        f64::from(layer.weights[output * 288 + k])
+                            * f64::from(input[((time + k % 3) * bands + source) * 32 + k / 9]),
+                    )
+                };
+                let want =
+                    ((0..288).filter_map(term).sum::<f64>() + f64::from(layer.bias[output] + residual[place])).max(0.0);
+                assert!((f64::from(got) - want).abs() < 1e-3, "{got} for {want}");
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! The measurements on the example's synthetic speech.
+
+use serde_json::Value;
+use unguise_audio::{Line, Signal, decode, noise};
+use unguise_features::*;
+
+fn read(path: &str) -> Signal {
+    let mut decoded = decode(&std::fs::read(format!("{}/../../{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()).unwrap();
+    Signal { rate_hz: decoded.rate_hz, samples: decoded.channels.swap_remove(0) }
+}
+
+/// An interview, with a second of faint noise before and after.
+fn interview(number: u8) -> Signal {
+    let mut floor = noise(16_000, 16_000, 3.0, 7);
+    floor.scale(1e-4);
+    let speech = read(&format!("examples/synthetic-interview-{number}.opus"));
+    Signal { rate_hz: 16_000, samples: [&floor.samples[..], &speech.samples, &floor.samples].concat() }
+}
+
+fn detect(signal: &Signal) -> Detection {
+    Detector::default().detect(signal)
+}
+
+fn call(signal: &Signal, snr_db: f32) -> Signal {
+    degrade(
+        signal,
+        &Degradation { line: Some(Line::Gsm), snr_db: Some(snr_db), noise_slope_db: 3.0, seed: 1 },
+        &Detector::default(),
+    )
+}
+
+/// `kaldi.json` holds what kaldi-native-fbank gives for the same options, without dither.
+#[test]
+fn features_match_kaldi() {
+    let signal = read("crates/audio/tests/fixtures/source.wav");
+    for case in serde_json::from_str::<Vec<Value>>(include_str!("kaldi.json")).unwrap() {
+        let frames = serde_json::from_value::<FrontEnd>(case["front_end"].clone()).unwrap().static_frames(&signal);
+        let want: Vec<Vec<f32>> = serde_json::from_value(case["every_19th"].clone()).unwrap();
+        assert_eq!((frames.len(), frames.dim), (case["frames"].as_u64().unwrap() as usize, want[0].len()));
+        for (got, want) in frames.rows().step_by(19).flatten().zip(want.concat()) {
+            assert!((got - want).abs() < 1e-3, "{got} for {want} with {}", case["front_end"]);
+        }
+    }
+}
+
+#[test]
+fn speech_is_found_at_any_level_in_noise_and_in_whispers() {
+    let clean = interview(1);
+    let steps = detect(&clean).steps;
+    let mut faint = clean.clone();
+    faint.scale(1.0 / 1_024.0);
+    // Random signs keep the speech's envelope and take its voicing; the filter gives a whisper's changing colour.
+    let (hiss, mut state) = (noise(16_000, clean.samples.len(), 0.0, 2), 0.0);
+    let breathe = |(index, (x, hiss)): (usize, (&f32, &f32))| {
+        state = x.abs() * hiss + state * 0.9 * (index as f32 / 900.0).sin();
+        state
+    };
+    let whisper =
+        Signal { rate_hz: 16_000, samples: clean.samples.iter().zip(&hiss.samples).enumerate().map(breathe).collect() };
+    for (signal, least) in
+        [(faint, 1.0), (call(&clean, 18.0), 0.85), (call(&clean, 8.0), 0.6), (call(&whisper, 18.0), 0.85)]
+    {
+        let found = detect(&signal).steps;
+        let kept = found.iter().zip(&steps).filter(|(found, speech)| **found && **speech).count();
+        assert!(kept as f64 >= least * detect(&clean).net_steps() as f64, "{kept} steps, under {least}");
+        assert!(!found[..90].contains(&true) && !found[found.len() - 90..].contains(&true));
+    }
+}
+
+#[test]
+fn silence_tones_beeps_and_noise_are_not_speech() {
+    let (hiss, sine) = (noise(8_000, 80_000, 3.0, 1).samples, |hz: f64, i: usize| {
+        0.3 * (std::f64::consts::TAU * hz * i as f64 / 8e3).sin() as f32
+    });
+    let gate = |i: usize| f32::from(i % 6_000 < 3_000);
+    let sounds: [&dyn Fn(usize) -> f32; 7] = [
+        &|_| 0.0,
+        &|i| sine(440.0, i),
+        &|i| gate(i) * sine(1_000.0, i) + 1e-3 * hiss[i],
+        &|i| gate(i) * (sine(350.0, i) + sine(440.0, i)) + 1e-3 * hiss[i],
+        &|i| gate(i) * sine([400.0, 900.0, 1_700.0][i / 6_000 % 3], i) + 1e-3 * hiss[i],
+        &|i| 0.1 * hiss[i],
+        &|i| (0.01 + 0.2 * gate(i)) * hiss[i],
+    ];
+    for (index, sound) in sounds.iter().enumerate() {
+        assert_eq!(
+            detect(&Signal { rate_hz: 8_000, samples: (0..80_000).map(sound).collect() }).net_steps(),
+            0,
+            "sound {index}"
+        );
+    }
+}
+
+#[test]
+fn a_degraded_recording_measures_as_it_was_made() {
+    let clean = interview(1);
+    for snr_db in [10.0, 18.0, 27.0] {
+        let measured = detect(&call(&clean, snr_db)).levels.snr_db();
+        assert!((measured - snr_db).abs() < 2.0, "{measured} for {snr_db}");
+    }
+    let bandwidth = |signal: &Signal| bandwidth_hz(signal, &detect(signal).steps);
+    assert!(
+        bandwidth(&clean) > 7_000.0 && (3_000.0..4_200.0).contains(&bandwidth(&call(&clean, 27.0).at_rate(44_100)))
+    );
+    let clipped = Signal { rate_hz: 16_000, samples: clean.samples.iter().map(|x| x.clamp(-0.2, 0.2)).collect() };
+    assert!(clipped_share(&clean) == 0.0 && clipped_share(&clipped) > 0.01);
+}
+
+#[test]
+fn a_cut_or_recoded_copy_is_found_and_other_speech_is_not() {
+    let (first, second) = (interview(1), interview(2));
+    let prints = [&first, &second].map(|signal| Fingerprint::of(&detect(signal)));
+    let index = FingerprintIndex::new(&prints);
+    let cut = second.region(4.1234, 10.0).unwrap();
+    for copy in [cut.at_rate(44_100).into_owned(), call(&second, 27.0), call(&cut, 27.0)] {
+        assert_eq!(index.copies_of(&Fingerprint::of(&detect(&copy))), [1]);
+    }
+    assert_eq!(index.copies_of(&Fingerprint::of(&detect(&read("examples/synthetic-call.wav")))), [0; 0]);
+}

@@ -1,3 +1,0 @@
-#[derive(clap::Args)]
-pub struct Options {}
-pub fn run(_: &std::path::Path, _: &Options) -> anyhow::Result<()> { Ok(()) }

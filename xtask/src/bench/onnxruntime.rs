@@ -1,0 +1,32 @@
+//! CAM++ from features to an embedding, against onnxruntime on the same weights.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context as _, Result};
+use unguise::Context;
+use unguise_engines::campplus::{BANDS, CamPlusPlus};
+use unguise_engines::{Network, Tensors};
+use unguise_features::Frames;
+
+use super::{print_row, run_peer, timed};
+
+/// As many as the peer's script makes. The fastest run of each counts.
+const RUNS: usize = 7;
+
+pub fn run(python: &Path, folder: &Path, context: &Context) -> Result<()> {
+    let (system, model) = (context.systems.join("campplus.system"), folder.join("campplus.onnx"));
+    let network = CamPlusPlus::load(
+        &Tensors::decode(&std::fs::read(&system).context("campplus is not installed")?)?.0.unnest("engine0."),
+    )?;
+    let script = crate::root().join("xtask/peers/campplus_onnx.py");
+    run_peer(Command::new(python).arg(&script).arg("export").args([&system, &model]))?;
+    for seconds in [3, 10, 60] {
+        let frames = Frames { dim: BANDS, values: unguise_audio::noise(16_000, 100 * seconds * BANDS, 0.0, 0).samples };
+        let ours = (0..RUNS)
+            .try_fold(f64::MAX, |best, _| timed(|| Ok(network.run(&frames)?)).map(|(time_s, _)| best.min(time_s)))?;
+        let theirs = run_peer(Command::new(python).arg(&script).arg("time").arg(&model).arg(frames.len().to_string()))?;
+        print_row(&format!("CAM++, {seconds} s"), ours, theirs.trim().parse()?);
+    }
+    Ok(())
+}
