@@ -40,7 +40,7 @@ fn cases(recordings: &[Recording], length_s: f64, system: &System, folder: &Path
             let seed = Digest::of(&speaker).seed();
             let call =
                 Degradation { line: Some(Line::Gsm), snr_db: Some(25.0), noise_slope_db: (seed % 6) as f32, seed };
-            signal = degrade(&signal, &call, system.detector());
+            signal = degrade(signal, &call, system.detector());
         }
         let path = folder.join(format!("{speaker}-{side}.wav"));
         signal.write_wav(&mut std::fs::File::create(&path)?)?;

@@ -28,16 +28,37 @@ impl Signal {
         if rate_hz == self.rate_hz {
             return Cow::Borrowed(self);
         }
+        let mut samples = Vec::with_capacity((self.duration_s() * f64::from(rate_hz)) as usize + 2);
+        self.stream_at_rate(rate_hz, |block| samples.extend_from_slice(block));
+        Cow::Owned(Signal { rate_hz, samples })
+    }
+
+    /// As [`at_rate`](Self::at_rate), but hands the samples to `take` in short blocks and keeps no copy.
+    pub fn stream_at_rate(&self, rate_hz: u32, mut take: impl FnMut(&[f32])) {
+        if rate_hz == self.rate_hz {
+            return self.samples.chunks(4_096).for_each(take);
+        }
         // One 80 ms transform keeps the response flat to within 100 Hz of the lower Nyquist frequency.
-        let (from, to) = (self.rate_hz as usize, rate_hz as usize);
-        let chunk = from * 2 / 25;
+        let (from, to, window) = (self.rate_hz as usize, rate_hz as usize, WindowFunction::BlackmanHarris2);
         let mut resampler =
-            Fft::<f32>::new_custom(from, to, chunk, 1, 1, WindowFunction::BlackmanHarris2, FixedSync::Both)
-                .expect("rates are positive");
-        let input = InterleavedSlice::new(&self.samples, 1, self.samples.len()).expect("one channel fits any length");
-        let output =
-            resampler.process_all(&input, self.samples.len(), None).expect("the resampler sizes its own output");
-        Cow::Owned(Signal { rate_hz, samples: output.take_data() })
+            Fft::<f32>::new_custom(from, to, from * 2 / 25, 1, 1, window, FixedSync::Both).expect("rates are positive");
+        let (size_in, size_out) = (resampler.input_frames_next(), resampler.output_frames_next());
+        let (mut input, mut output, mut chunks) =
+            (vec![0.0; size_in], vec![0.0; size_out], self.samples.chunks(size_in));
+        let (mut delay, mut wanted) =
+            (resampler.output_delay(), (self.samples.len() as u64 * to as u64).div_ceil(from as u64) as usize);
+        while wanted > 0 {
+            let chunk = chunks.next().unwrap_or_default();
+            input[..chunk.len()].copy_from_slice(chunk);
+            input[chunk.len()..].fill(0.0);
+            let source = InterleavedSlice::new(&input, 1, size_in).expect("one channel fits any length");
+            let mut target = InterleavedSlice::new_mut(&mut output, 1, size_out).expect("one channel fits any length");
+            resampler.process_into_buffer(&source, &mut target, None).expect("the buffers have the sizes asked for");
+            let start = delay.min(size_out);
+            let block = &output[start..size_out.min(start + wanted)];
+            (delay, wanted) = (delay - start, wanted - block.len());
+            take(block);
+        }
     }
 
     /// The part between two times.

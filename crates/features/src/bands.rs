@@ -15,7 +15,7 @@ pub fn band_powers(signal: &Signal) -> Frames {
     let analyser = Analyser::new(200, 80, Window::Hann, 0.0);
     let filters = Projection::mel_filters(BANDS, 280.0, 3_450.0, analyser.bins(), 4_000.0);
     let mut values = Vec::new();
-    analyser.analyse(&signal.at_rate(TELEPHONE_RATE_HZ).samples, |spectra, _| filters.append(spectra, &mut values));
+    analyser.analyse(signal, TELEPHONE_RATE_HZ, |spectra, _| filters.append(spectra, &mut values));
     Frames { dim: BANDS, values }
 }
 

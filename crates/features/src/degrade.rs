@@ -16,9 +16,9 @@ pub struct Degradation {
     pub seed: u64,
 }
 
-pub fn degrade(signal: &Signal, degradation: &Degradation, detector: &Detector) -> Signal {
+pub fn degrade(signal: Signal, degradation: &Degradation, detector: &Detector) -> Signal {
     let band = |signal: Signal| if degradation.line.is_some() { telephone_band(&signal) } else { signal };
-    let mut signal = band(signal.clone());
+    let mut signal = band(signal);
     if let Some(snr_db) = degradation.snr_db {
         let levels = detector.detect(&signal).levels;
         if levels.snr_db() > snr_db {

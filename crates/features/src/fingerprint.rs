@@ -10,7 +10,7 @@ use crate::bands::BANDS;
 use crate::mel::log_floored;
 
 /// Steps averaged on each side of the change.
-const SPAN: usize = 4;
+const SPAN: usize = 8;
 const BITS: usize = BANDS - 1;
 /// Marks a step that is not speech.
 const PAUSE: u16 = u16::MAX;
@@ -18,7 +18,7 @@ const PAUSE: u16 = u16::MAX;
 const WINDOW_STEPS: usize = 250;
 const MAX_BIT_ERRORS: f64 = 0.22;
 /// Only every few steps are indexed; a query tries all of its own.
-const INDEX_STRIDE: usize = 3;
+const INDEX_STRIDE: usize = 2;
 
 /// One word of bits for each step of a recording.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -134,14 +134,14 @@ impl FrontEnd {
 
     /// Filterbanks or cepstra of every frame, before deltas and normalisation.
     pub fn static_frames(&self, signal: &Signal) -> Frames {
-        let signal = signal.at_rate(self.rate_hz);
         let (analyser, filters) = self.analysis();
         let transform = Projection::cepstra(self.skip_c0.into(), self.cepstra, self.bands, self.lifter);
         let power_scale = if self.unit_scale { FULL_SCALE.powi(-2) } else { 1.0 };
         let band_scale = if self.magnitude { power_scale.sqrt() } else { power_scale };
         let dim = self.static_dim();
-        let (mut values, mut bands) = (Vec::with_capacity(analyser.frames(signal.samples.len()) * dim), Vec::new());
-        analyser.analyse(&signal.samples, |spectra, energies| {
+        let (mut values, mut bands) =
+            (Vec::with_capacity((signal.duration_s() * 1_000.0 / self.shift_ms) as usize * dim), Vec::new());
+        analyser.analyse(signal, self.rate_hz, |spectra, energies| {
             if self.magnitude {
                 spectra.iter_mut().for_each(|power| *power = power.sqrt());
             }

@@ -39,12 +39,12 @@ impl Levels {
 
 /// The highest frequency at which the marked speech has power that the pauses lack.
 pub fn bandwidth_hz(signal: &Signal, steps: &[bool]) -> f64 {
-    const STRIDE: usize = 3;
-    let shift = signal.rate_hz as usize * STRIDE / STEPS_PER_S;
-    let analyser = Analyser::new((signal.rate_hz as usize / 64).next_power_of_two(), shift, Window::Hann, 0.0);
+    // Frames of 16 to 32 ms, side by side.
+    let shift = (signal.rate_hz as usize / 64).next_power_of_two();
+    let analyser = Analyser::new(shift, shift, Window::Hann, 0.0);
     let bins = analyser.bins();
     let (mut sums, mut counts, mut frame) = ([vec![0.0; bins], vec![0.0; bins]], [0.0f64; 2], 0);
-    analyser.analyse(&signal.samples, |spectra, _| {
+    analyser.analyse(signal, signal.rate_hz, |spectra, _| {
         for spectrum in spectra.chunks_exact(bins) {
             let speech = usize::from(steps.get(frame * shift * STEPS_PER_S / signal.rate_hz as usize) == Some(&true));
             sums[speech].iter_mut().zip(spectrum).for_each(|(sum, &power)| *sum += f64::from(power));

@@ -23,7 +23,7 @@ fn detect(signal: &Signal) -> Detection {
 
 fn call(signal: &Signal, snr_db: f32) -> Signal {
     degrade(
-        signal,
+        signal.clone(),
         &Degradation { line: Some(Line::Gsm), snr_db: Some(snr_db), noise_slope_db: 3.0, seed: 1 },
         &Detector::default(),
     )

@@ -13,8 +13,8 @@ use symphonia::core::io::MediaSourceStream;
 use super::Decoded;
 use crate::{Error, Result};
 
-/// A declared length may be off by this much through codec padding alone.
-const PADDING_S: f64 = 0.2;
+/// A declared length may be off by this much through rounding to whole frames.
+const PADDING_S: f64 = 0.03;
 
 /// Whether the file opens as one of these formats. Symphonia alone would find MP3 frames in almost any bytes.
 fn recognised(bytes: &[u8]) -> bool {

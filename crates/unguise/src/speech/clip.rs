@@ -100,7 +100,9 @@ pub fn survey(stage: &str, recordings: &[Recording], detector: &Detector, contex
         let survey = match cached {
             Some(survey) => survey,
             None => {
-                let (survey, mut tensors) = (Survey::of(recording.decode(&bytes)?, detector), Tensors::default());
+                let audio = recording.decode(&bytes)?;
+                drop(bytes);
+                let (survey, mut tensors) = (Survey::of(audio, detector), Tensors::default());
                 tensors.put_bytes("fingerprint", &survey.fingerprint.to_bytes());
                 entry.write(&tensors, serde_json::to_value(&survey).expect("keys are strings"));
                 survey

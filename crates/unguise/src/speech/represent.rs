@@ -60,7 +60,7 @@ fn load(take: &Take) -> Result<Vec<Signal>> {
 }
 
 /// The take's clips through the treatment's line and noise, joined.
-fn transmit(take: &Take, signals: &[Signal], treatment: Condition, system: &System) -> Speech {
+fn transmit(take: &Take, signals: Vec<Signal>, treatment: Condition, system: &System) -> Speech {
     let parts = take.clips.iter().zip(signals).map(|(clip, signal)| {
         let degradation = Degradation {
             line: treatment.line.filter(|&line| clip.survey.line() < Some(line)),
@@ -69,9 +69,9 @@ fn transmit(take: &Take, signals: &[Signal], treatment: Condition, system: &Syst
             seed: Digest::of(&(clip.survey.content, take.region_s)).seed(),
         };
         let mut speech = system.detector().mark(degrade(signal, &degradation, system.detector()));
-        // Should noise hide all the speech from the detector, the engine still gets the frames where it is.
+        // Should noise hide all the speech from the detector, the engine gets every frame, and the trial is a hard one.
         if speech.net_steps() < STEPS_PER_S / 4 {
-            speech.steps = system.detector().detect(signal).steps;
+            speech.steps.fill(true);
         }
         speech
     });
@@ -94,9 +94,11 @@ fn measure<'a>(
     let lacks = |job: &Job, treatment: &Condition| job.tensors.shape(&treatment.to_string()).is_err();
     let missing: Vec<Condition> =
         treatments.iter().filter(|treatment| jobs.iter().any(|job| lacks(job, treatment))).copied().collect();
-    let signals = if missing.is_empty() { Vec::new() } else { load(take)? };
+    let mut signals = if missing.is_empty() { Vec::new() } else { load(take)? };
     for durations in missing.chunk_by(|a, b| (a.line, a.snr_db) == (b.line, b.snr_db)) {
-        let whole = transmit(take, &signals, durations[0], system);
+        // The last use takes the audio itself, so that a long recording is never held twice.
+        let signals = if durations.last() == missing.last() { std::mem::take(&mut signals) } else { signals.clone() };
+        let whole = transmit(take, signals, durations[0], system);
         for treatment in durations {
             let cut = treatment.speech_s.map(|speech_s| whole.excerpt(0..usize::from(speech_s) * STEPS_PER_S));
             for (member, job) in system.members.iter().zip(&mut jobs).filter(|(_, job)| lacks(job, treatment)) {

@@ -22,7 +22,7 @@ fn degraded_copy(signal: &Signal, recipe: &Recipe, rng: &mut ChaCha8Rng) -> Sign
         noise_slope_db: rng.random_range(0.0..6.0),
         seed: rng.random(),
     };
-    degrade(in_room.as_ref().unwrap_or(signal), &degradation, &recipe.detector)
+    degrade(in_room.unwrap_or_else(|| signal.clone()), &degradation, &recipe.detector)
 }
 
 pub(super) fn write_segments(item: &Item, recipe: &Recipe, context: &Context, writer: &mut Writer) -> Result<()> {
