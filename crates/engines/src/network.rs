@@ -1,11 +1,14 @@
 //! What all neural embedders share: features in, windows of bounded length, one vector out.
 
+use rayon::prelude::*;
 use unguise_features::{Frames, FrontEnd, Speech};
 
 use crate::{Embedder, Error, Measurement, Result};
 
 /// A network sees at most this many frames at once (a minute and a half), which bounds its memory.
 const WINDOW_FRAMES: usize = 9_000;
+/// More would be faster on a large machine, but would let memory grow with the threads.
+const WINDOWS_AT_ONCE: usize = 2;
 /// Pooling a deviation needs several steps.
 const MIN_FRAMES: usize = 20;
 
@@ -16,10 +19,16 @@ pub trait Network: Send + Sync {
 }
 
 /// The frames in as few windows as will hold them, of equal length to within a frame.
-pub(crate) fn windows(frames: &Frames) -> Vec<&[f32]> {
+fn windows(frames: &Frames) -> Vec<&[f32]> {
     let count = frames.len().div_ceil(WINDOW_FRAMES);
     let edge = |window: usize| window * frames.len() / count * frames.dim;
     (0..count).map(|window| &frames.values[edge(window)..edge(window + 1)]).collect()
+}
+
+/// `run` on each window of the frames, in order.
+pub(crate) fn over_windows<T: Send>(frames: &Frames, run: impl Fn(&[f32]) -> T + Sync) -> Vec<T> {
+    let at_once = |group: &[&[f32]]| group.par_iter().map(|window| run(window)).collect::<Vec<_>>();
+    windows(frames).chunks(WINDOWS_AT_ONCE).flat_map(at_once).collect()
 }
 
 pub struct NeuralEmbedder {

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use rten::{Dimension, Model, RunOptions, ThreadPool, ValueView};
 use unguise_features::Frames;
 
-use crate::network::{Network, windows};
+use crate::network::{Network, over_windows};
 use crate::{Error, Result};
 
 /// Sizes that a speaker embedding can have.
@@ -80,7 +79,7 @@ impl Network for OnnxNetwork {
     /// The mean of the windows' embeddings.
     fn run(&self, frames: &Frames) -> Result<Vec<f32>> {
         let parts: Vec<Vec<f32>> =
-            windows(frames).into_par_iter().map(|window| self.run_window(window)).collect::<Result<_>>()?;
+            over_windows(frames, |window| self.run_window(window)).into_iter().collect::<Result<_>>()?;
         if parts.iter().any(|part| part.len() != self.dim) {
             return Err(other_kind("the size of its output varies"));
         }

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use unguise_features::Frames;
 
 use crate::kernel::{Activation, Fused, Rows, Weights, aligned, rectified};
-use crate::network::{Network, windows};
+use crate::network::{Network, over_windows};
 use crate::{Result, Tensors};
 pub use checkpoint::read_checkpoint;
 use dense::Block;
@@ -89,8 +89,9 @@ impl Network for CamPlusPlus {
 
     fn run(&self, frames: &Frames) -> Result<Vec<f32>> {
         let mut moments = vec![0.0; 1 + 2 * LAST_CHANNELS];
-        let parts: Vec<Vec<f64>> = windows(frames).into_par_iter().map(|window| self.moments(window)).collect();
-        parts.iter().for_each(|part| crate::shards::add(&mut moments, part));
+        over_windows(frames, |window| self.moments(window))
+            .iter()
+            .for_each(|part| crate::shards::add(&mut moments, part));
         let (steps, (sums, squares)) = (moments[0], moments[1..].split_at(LAST_CHANNELS));
         let deviations =
             sums.iter().zip(squares).map(|(sum, square)| ((square - sum * sum / steps).abs() / (steps - 1.0)).sqrt());
