@@ -22,21 +22,27 @@ INTERVIEW = ["-ar", "16000", "-c:a", "libopus", "-b:a", "24k"]
 RECORDINGS = {
     "synthetic-call.wav": (
         PHONE,
-        "Listen carefully, because I will only say this once. Leave the parcel behind the old water tower on "
-        "Thursday night. Come alone, walk back along the river, and do not speak to anybody about this call. "
-        "If everything goes well, you will hear from me again in the morning.",
+        (
+            "Listen carefully, because I will only say this once. Leave the parcel behind the old water tower on "
+            "Thursday night. Come alone, walk back along the river, and do not speak to anybody about this call. "
+            "If everything goes well, you will hear from me again in the morning."
+        ),
     ),
     "synthetic-interview-1.opus": (
         INTERVIEW,
-        "I usually get up around six and take the early bus into town. Most days I work in the garden centre, "
-        "moving plants and unloading the vans. In the evening I cook something simple, watch the football, "
-        "and go to bed. There is really not much more to tell you about an ordinary week.",
+        (
+            "I usually get up around six and take the early bus into town. Most days I work in the garden centre, "
+            "moving plants and unloading the vans. In the evening I cook something simple, watch the football, "
+            "and go to bed. There is really not much more to tell you about an ordinary week."
+        ),
     ),
     "synthetic-interview-2.opus": (
         INTERVIEW,
-        "Last summer I spent two weeks by the sea, in a small house that belongs to a friend. It rained almost "
-        "every afternoon, so I read a great deal and repaired his bicycle. I drove home on a Sunday, and the "
-        "journey took nearly five hours because of the traffic near the bridge.",
+        (
+            "Last summer I spent two weeks by the sea, in a small house that belongs to a friend. It rained almost "
+            "every afternoon, so I read a great deal and repaired his bicycle. I drove home on a Sunday, and the "
+            "journey took nearly five hours because of the traffic near the bridge."
+        ),
     ),
 }
 

@@ -82,9 +82,9 @@ class Graph:
         x = self.conv(self.node("Reshape", x, self.constant([0, 320, -1])), "xvector.tdnn.linear", [5], 2)
         x = self.activate(x, "xvector.tdnn.nonlinear.batchnorm")
         length = self.node("Gather", self.node("Shape", x), self.constant([2]))
-        for block, (layers, dilation) in enumerate([(12, 1), (24, 2), (16, 2)], 1):
-            for layer in range(1, layers + 1):
-                x = self.dense_layer(x, f"xvector.block{block}.tdnnd{layer}", dilation, length)
+        for block, (count, dilation) in enumerate([(12, 1), (24, 2), (16, 2)], 1):
+            for index in range(1, count + 1):
+                x = self.dense_layer(x, f"xvector.block{block}.tdnnd{index}", dilation, length)
             x = self.activate(x, f"xvector.transit{block}.nonlinear.batchnorm")
             x = self.conv(x, f"xvector.transit{block}.linear", [1])
         x = self.activate(x, "xvector.out_nonlinear.batchnorm")

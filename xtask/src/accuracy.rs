@@ -18,6 +18,9 @@ pub struct Options {
     /// The system to judge
     #[arg(long, default_value = builtin::NAME)]
     system: String,
+    /// `auto`, or what the questioned voices are to be taken for
+    #[arg(long, default_value = "auto")]
+    disguise: String,
     /// Leave out the changed voices
     #[arg(long)]
     normal_only: bool,
@@ -63,7 +66,7 @@ fn judge(benchmark: &Path, run: &str, options: &Options, context: &Context) -> R
         let questioned =
             key.iter().map(|answer| unguise::Recording { labels: Default::default(), ..answer.clone() }).collect();
         let case = Case {
-            request: Request { questioned, known: read("suspects.csv")?, ..Default::default() },
+            request: Request { questioned, known: read("suspects.csv")?, disguise: options.disguise.clone().try_into().map_err(anyhow::Error::msg)?, ..Default::default() },
             population: PopulationChoice {
                 path: (!run.ends_with("generic")).then(|| group.path().join("population.csv")),
                 ..Default::default()

@@ -5,21 +5,22 @@ use std::path::Path;
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
 use unguise::compare::{Method, Request, compare};
+use unguise::screening::{DisguiseChoice, Screener};
 use unguise::speech::Condition;
 use unguise::{Context, Digest, Population, Recording, System};
 use unguise_audio::{Line, Signal};
-use unguise_evidence::allowance::{Allowances, DayChange, Mismatch, NORMAL_POINTS};
+use unguise_evidence::allowance::{Allowances, Change, Mismatch, NORMAL_POINTS};
 use unguise_evidence::calibration::Calibration;
 use unguise_evidence::validation::Validation;
 use unguise_evidence::{Classes, Moments, Weighted};
-use unguise_features::{Degradation, degrade};
+use unguise_features::{Degradation, Disguise, degrade};
 
-use crate::corpora::{SESSION, first_of_each, first_session, label, speakers, such_that};
+use crate::corpora::{SESSION, first_of_each, first_session, label, speakers, such_that, weigh};
 
 /// A typical case: a short noisy mobile call against a longer interview.
 const TYPICAL: [Condition; 2] = [
-    Condition { line: Some(Line::Gsm), snr_db: Some(27), speech_s: Some(8) },
-    Condition { line: None, snr_db: None, speech_s: Some(13) },
+    Condition { voice: None, line: Some(Line::Gsm), snr_db: Some(27), speech_s: Some(8), restoration: 0 },
+    Condition { voice: None, line: None, snr_db: None, speech_s: Some(13), restoration: 0 },
 ];
 
 pub fn validation(method: &Method, context: &Context) -> Result<Validation> {
@@ -27,29 +28,55 @@ pub fn validation(method: &Method, context: &Context) -> Result<Validation> {
     Ok(validity.calibrated.validation)
 }
 
-/// For each speaker, two files of about `length_s` made from different recordings: a call and a known sample.
-fn cases(recordings: &[Recording], length_s: f64, system: &System, folder: &Path) -> Result<Request> {
+/// Seconds in each file of a made-up case.
+const LENGTH_S: usize = 12;
+
+/// Joins some of one speaker's recordings into a file at `path`: a call, in a `voice`, if it has a seed.
+fn join<'a>(own: impl Iterator<Item = &'a Recording>, call: Option<(u64, Option<Disguise>)>, system: &System, path: &Path) -> Result<Recording> {
+    let (mut signal, mut labels) = (Signal { rate_hz: 16_000, samples: Vec::new() }, Default::default());
+    for recording in own {
+        signal.samples.extend(&recording.load()?.signal.at_rate(16_000).samples);
+        labels = recording.labels.clone();
+    }
+    signal.samples.truncate(LENGTH_S * 16_000);
+    if let Some((seed, voice)) = call {
+        let line = Degradation { line: Some(Line::Gsm), snr_db: Some(25.0), noise_slope_db: (seed % 6) as f32, seed };
+        signal = degrade(voice.map(|voice| voice.draw(seed).apply(&signal, seed)).unwrap_or(signal), &line, system.detector());
+    }
+    signal.write_wav(&mut std::fs::File::create(path)?)?;
+    Ok(Recording { labels, ..Recording::file(path) })
+}
+
+/// For each speaker, a call and a known sample made from different recordings, all taken to be undisguised.
+fn cases(recordings: &[Recording], system: &System, folder: &Path) -> Result<Request> {
     let make = |speaker: &str, side: usize| {
-        let own = such_that(recordings, |recording| label(recording, "speaker") == speaker);
-        let mut signal = Signal { rate_hz: 16_000, samples: Vec::new() };
-        for recording in own.iter().skip(side).step_by(2) {
-            signal.samples.extend(&recording.load()?.signal.at_rate(16_000).samples);
-        }
-        signal.samples.truncate((length_s * 16_000.0) as usize);
-        if side == 0 {
-            let seed = Digest::of(&speaker).seed();
-            let call =
-                Degradation { line: Some(Line::Gsm), snr_db: Some(25.0), noise_slope_db: (seed % 6) as f32, seed };
-            signal = degrade(signal, &call, system.detector());
-        }
-        let path = folder.join(format!("{speaker}-{side}.wav"));
-        signal.write_wav(&mut std::fs::File::create(&path)?)?;
-        Ok(Recording { labels: own[0].labels.clone(), ..Recording::file(&path) })
+        let own = recordings.iter().filter(|recording| label(recording, "speaker") == speaker).skip(side).step_by(2);
+        join(own, (side == 0).then(|| (Digest::of(&speaker).seed(), None)), system, &folder.join(format!("{speaker}-{side}.wav")))
     };
-    let side = |side: usize| {
-        speakers(recordings).into_par_iter().map(|speaker| make(speaker, side)).collect::<Result<Vec<_>>>()
+    let side = |side: usize| speakers(recordings).into_par_iter().map(|speaker| make(speaker, side)).collect::<Result<Vec<_>>>();
+    Ok(Request { questioned: side(0)?, known: side(1)?, disguise: DisguiseChoice::Given(None), ..Default::default() })
+}
+
+/// How much further same-speaker scores fall when actors really raise their voice than when it is raised for them.
+fn real_voice(emodb: &[Recording], method: &Method, folder: &Path, context: &Context) -> Result<Change> {
+    let (mut known, mut real, mut simulated) = (Vec::new(), Vec::new(), Vec::new());
+    for speaker in speakers(emodb) {
+        let make = |emotion: &str, call, name: &str| {
+            let own = emodb.iter().filter(|recording| [label(recording, "speaker"), label(recording, "condition")] == [speaker, emotion]);
+            join(own, call, method.system, &folder.join(format!("{speaker}-{name}.wav")))
+        };
+        known.push(make("neutral", None, "known")?);
+        for emotion in ["anger", "fear", "happiness"] {
+            let seed = Digest::of(&(speaker, emotion)).seed();
+            real.push(make(emotion, Some((seed, None)), emotion)?);
+            simulated.push(make("boredom", Some((seed, Some(Disguise::High))), &format!("as-{emotion}"))?);
+        }
+    }
+    let scores = |questioned| {
+        let request = Request { questioned, known: known.clone(), disguise: DisguiseChoice::Given(Some(Disguise::High)), ..Default::default() };
+        anyhow::Ok(weigh(&request, method, context)?.map(|all| Moments::of(all.iter().flatten().map(|evidence| evidence.score.0))))
     };
-    Ok(Request { questioned: side(0)?, known: side(1)?, ..Default::default() })
+    Ok(Change::between(&scores(simulated)?, &scores(real)?))
 }
 
 /// Cases from one corpus, weighed against a population from another. Adds each pair's atypicality, and the
@@ -79,18 +106,17 @@ fn shift(
 pub fn measure(
     reference: &[Recording],
     held_out: &[Recording],
-    emodb: &[Recording],
-    system: &System,
+    emodb: &[Recording], screener: &Screener,
     context: &Context,
 ) -> Result<Allowances> {
-    let allowances = &Allowances::none();
+    let (allowances, system) = (&Allowances::none(), &screener.system);
     let open = |recordings: Vec<Recording>| Population::read("corpus", recordings, &[], system, context);
     let scores = |recordings| {
-        anyhow::Ok(validation(&Method { system, population: &open(recordings)?, allowances }, context)?.scores)
+        anyhow::Ok(validation(&Method { system, population: &open(recordings)?, allowances, screener }, context)?.scores)
     };
     let (across, one_day) = (scores(reference.to_vec())?, first_session(reference));
-    let same_day = DayChange::between(&scores(one_day.clone())?, &across);
-    let same_recording = DayChange::between(&scores(first_of_each(&one_day, SESSION, 1))?, &across);
+    let same_day = Change::between(&scores(one_day.clone())?, &across);
+    let same_recording = Change::between(&scores(first_of_each(&one_day, SESSION, 1))?, &across);
 
     let unemotional = such_that(emodb, |recording| ["neutral", "boredom"].contains(&label(recording, "condition")));
     let (corpora, folder) = ([&one_day[..], held_out, &unemotional], tempfile::tempdir()?);
@@ -100,18 +126,18 @@ pub fn measure(
         let of_sex = |corpus: usize| such_that(corpora[corpus], |recording| label(recording, "sex") == sex);
         let population = open(of_sex(source))?;
         for other in (0..corpora.len()).filter(|&other| other != source) {
-            let request = cases(&of_sex(other), 12.0, system, folder.path())?;
+            let request = cases(&of_sex(other), system, folder.path())?;
             shifts.push(shift(
                 &request,
-                &Method { system, population: &population, allowances },
+                &Method { system, population: &population, allowances, screener },
                 &mut atypicality,
                 context,
             )?);
         }
     }
-    Ok(Allowances {
-        same_day,
-        same_recording,
+    let population = &open(held_out.to_vec())?;
+    let real_voice = real_voice(emodb, &Method { system, population, allowances, screener }, folder.path(), context)?;
+    Ok(Allowances { same_day, same_recording, real_voice,
         mismatch: Mismatch { shifts, evidence: Calibration::fit(&atypicality, 0.0)? },
     })
 }

@@ -1,9 +1,10 @@
-//! Remakes the three files that are compiled in.
+//! Remakes the four files that are compiled in.
 
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 use unguise::compare::Method;
+use unguise::screening::Screener;
 use unguise::{Context, Population, Recipe, Recording, System};
 use unguise_evidence::allowance::Allowances;
 
@@ -45,23 +46,26 @@ pub fn run(data: &Path, context: &Context) -> Result<()> {
     let mut generic = Population::read("generic", recordings, &[], &system, context)?;
     generic.description = Some(GENERIC.into());
     let generic = generic.encode_generic(&system, context)?;
-    let bytes = trained.bytes.len() + generic.len();
+    let screening = crate::screening::train(&training, &system, context)?;
+    let screener = &Screener::decode(&screening, System::decode(unguise::builtin::NAME, &trained.bytes)?)?;
+    crate::screening::print_confusion(&[&held_out[..], &first_of_each(&reference, SESSION, 1)].concat(), screener, context)?;
+    let bytes = trained.bytes.len() + generic.len() + screening.len();
     ensure!(bytes <= MAX_BYTES, "the system and its population take {bytes} bytes, over {MAX_BYTES}");
 
     let allowances =
-        crate::allowances::measure(&reference, &held_out, &read(data, "emodb", context)?, &system, context)?;
+        crate::allowances::measure(&reference, &held_out, &read(data, "emodb", context)?, screener, context)?;
     println!("{bytes} bytes. Keep the new files only if these held-out figures are better than the old ones:");
     for (name, recordings) in [("reference", reference), ("held-out background", held_out)] {
         for (age, system) in [("new", Some(&system)), ("old", unguise::builtin::system().ok().as_ref())] {
             let Some(system) = system else { continue };
             let population = Population::read(name, recordings.clone(), &[], system, context)?;
-            let method = Method { system, population: &population, allowances: &Allowances::none() };
+            let method = Method { system, population: &population, allowances: &Allowances::none(), screener };
             let metrics = crate::allowances::validation(&method, context)?.metrics;
             println!("{name}, {age}: EER {:.2} %, minimum Cllr {:.3}", 100.0 * metrics.eer, metrics.min_cllr);
         }
     }
     let folder = crate::root().join("crates/unguise/builtin");
     let allowances = (serde_json::to_string_pretty(&allowances)? + "\n").into_bytes();
-    let files = [("builtin.system", trained.bytes), ("generic.population", generic), ("allowances.json", allowances)];
+    let files = [("builtin.system", trained.bytes), ("generic.population", generic), ("screening.model", screening), ("allowances.json", allowances)];
     Ok(unguise::output::write_files(files.map(|(name, bytes)| (folder.join(name), bytes)))?)
 }

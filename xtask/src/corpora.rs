@@ -51,12 +51,10 @@ pub fn first_session(recordings: &[Recording]) -> Vec<Recording> {
 
 /// Compares each questioned recording with each known speaker of its sex. A refusal gives `None`.
 pub fn weigh(
-    questioned: Vec<Recording>,
-    known: Vec<Recording>,
-    method: &Method,
+    request: &Request, method: &Method,
     context: &Context,
 ) -> Result<Classes<Vec<Option<Evidence>>>> {
-    let findings = compare(&Request { questioned, known, ..Default::default() }, method, context)?;
+    let findings = compare(request, method, context)?;
     let mut classes = Classes::<Vec<_>>::default();
     for pair in &findings.comparisons {
         let labels = [&findings.questioned[pair.questioned], &findings.suspects[pair.suspect].recordings[0]]

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use unguise::compare::Method;
+use unguise::compare::{Method, Request};
 use unguise::{Context, Population, Recording, System};
 use unguise_evidence::Classes;
 use unguise_evidence::metrics::Metrics;
@@ -16,6 +16,7 @@ const PARTS: usize = 3;
 /// The Cllr of the same cases when the population has all its chapters, one chapter, and one file a speaker.
 pub fn cllrs(data: &Path, system: &System, context: &Context) -> Result<[f64; 3]> {
     let (reference, allowances) = (read(data, "reference", context)?, &unguise::builtin::allowances());
+    let screener = &unguise::builtin::screener()?;
     let mut evidence: [Classes<Vec<_>>; 3] = Default::default();
     for part in 0..PARTS {
         let chosen: Vec<&str> = speakers(&reference).into_iter().skip(part).step_by(PARTS).collect();
@@ -29,7 +30,7 @@ pub fn cllrs(data: &Path, system: &System, context: &Context) -> Result<[f64; 3]
             [others.clone(), one_day.clone(), first_of_each(&one_day, SESSION, 1)].into_iter().zip(&mut evidence)
         {
             let population = &Population::read("reference", recordings, &[], system, context)?;
-            let found = weigh(questioned.clone(), known.clone(), &Method { system, population, allowances }, context)?;
+            let found = weigh(&Request { questioned: questioned.clone(), known: known.clone(), ..Default::default() }, &Method { system, population, allowances, screener }, context)?;
             all.same.extend(found.same);
             all.different.extend(found.different);
         }

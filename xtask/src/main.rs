@@ -6,6 +6,7 @@ mod bench;
 mod builtin;
 mod corpora;
 mod days;
+mod screening;
 
 use std::path::{Path, PathBuf};
 
@@ -27,7 +28,7 @@ enum Chore {
     Accuracy(accuracy::Options),
     /// Time each stage beside its peer, on one thread
     Bench(bench::Options),
-    /// Remake the built-in system, the generic population and the allowances
+    /// Remake the built-in system, the generic population, the screening model and the allowances
     Builtin,
 }
 

@@ -3,9 +3,9 @@
 //! Nothing here knows a file's name. Errors give the place and the cause, and the caller adds the path.
 
 mod channel;
+mod codecs;
 mod decode;
 mod error;
-mod gsm;
 mod line;
 mod noise;
 mod room;

@@ -5,29 +5,35 @@ use std::f64::consts::PI;
 use audio_codec_algorithms::{decode_ulaw, encode_ulaw};
 use serde::{Deserialize, Serialize};
 
-use crate::{Signal, gsm};
+use crate::{Signal, codecs};
 
 pub const TELEPHONE_RATE_HZ: u32 = 8_000;
 const BAND_HZ: (f64, f64) = (300.0, 3_400.0);
 /// Codecs see the loudest sample at this share of full scale, whatever the recording's gain.
 const PEAK: f32 = 0.5;
 
-/// The codec of a telephone line.
+/// The codec of a telephone line, from the mildest to the harshest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Line {
     /// A landline: G.711 µ-law.
     G711,
-    /// A mobile line: GSM 06.10 full rate.
+    /// An internet call: Opus at 12 kbit/s.
+    Opus,
+    /// A mobile line: AMR narrowband.
+    Amr,
+    /// An older mobile line: GSM 06.10 full rate.
     Gsm,
 }
 
 impl Line {
-    pub const ALL: [Line; 2] = [Line::G711, Line::Gsm];
+    pub const ALL: [Line; 4] = [Line::G711, Line::Opus, Line::Amr, Line::Gsm];
 
     pub fn name(self) -> &'static str {
         match self {
             Line::G711 => "g711",
+            Line::Opus => "opus",
+            Line::Amr => "amr",
             Line::Gsm => "gsm",
         }
     }
@@ -40,7 +46,9 @@ impl Line {
         let mut pcm: Vec<i16> = signal.samples.iter().map(|sample| (sample * gain) as i16).collect();
         match self {
             Line::G711 => pcm.iter_mut().for_each(|sample| *sample = decode_ulaw(encode_ulaw(*sample))),
-            Line::Gsm => gsm::round_trip(&mut pcm),
+            Line::Opus => codecs::opus(&mut pcm),
+            Line::Amr => codecs::amr(&mut pcm),
+            Line::Gsm => codecs::gsm(&mut pcm),
         }
         signal.samples.iter_mut().zip(pcm).for_each(|(sample, coded)| *sample = f32::from(coded) / gain);
     }
@@ -96,6 +104,19 @@ mod tests {
         assert!(gain_db(1_000.0).abs() < 0.05);
         assert!((gain_db(300.0) + 3.0).abs() < 0.1 && (gain_db(3_400.0) + 3.0).abs() < 0.1);
         assert!(gain_db(100.0) < -35.0);
+    }
+
+    #[test]
+    fn every_codec_keeps_the_timing() {
+        let burst = |(i, x): (usize, &f32)| if (3_000..5_000).contains(&i) { *x } else { 0.0 };
+        let clean = telephone_band(&Signal { rate_hz: 8_000, samples: crate::noise(8_000, 7_990, 6.0, 1).samples.iter().enumerate().map(burst).collect() });
+        for line in Line::ALL {
+            let mut coded = clean.clone();
+            line.code(&mut coded);
+            let likeness = |lag: &usize| (100..7_000).map(|i| clean.samples[i] * coded.samples[i + lag - 100]).sum::<f32>();
+            let lag = (0..200).max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap();
+            assert!(lag.abs_diff(100) <= 2 && coded.samples.len() == 7_990 && coded != clean, "{line:?}: {lag}");
+        }
     }
 
     #[test]

@@ -21,6 +21,8 @@ pub struct Cohort<'a> {
     pub recordings: Vec<&'a Representation>,
     /// A number for the person behind each of `speakers`, then each of `recordings`.
     pub people: Vec<usize>,
+    /// Whether the recordings are in a disguise, which moves them far from the speakers for any engine.
+    pub disguised: bool,
 }
 
 /// Scores many speakers against many recordings.

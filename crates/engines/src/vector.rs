@@ -24,7 +24,7 @@ pub(crate) fn usable(embedding: Vec<f32>) -> Result<Vec<f32>> {
 pub struct VectorEngine {
     pub embedder: Box<dyn Embedder>,
     pub backend: Backend,
-    /// Whether the back end adapts to each population.
+    /// Whether the back end adapts to each population, and not only to a disguised one.
     pub recentre: bool,
 }
 
@@ -48,7 +48,7 @@ impl Engine for VectorEngine {
     }
 
     fn adapt(&self, cohort: &Cohort) -> Option<Box<dyn Scorer + '_>> {
-        self.recentre.then(|| Box::new(self.backend.adapt(cohort)) as _)
+        (self.recentre || cohort.disguised).then(|| Box::new(self.backend.adapt(cohort)) as _)
     }
 
     fn likeness(&self, speakers: &[&Speaker], recordings: &[&Representation]) -> Option<Vec<f32>> {

@@ -8,26 +8,27 @@ use crate::{Classes, Moments, Score};
 /// Five equally likely values with the mean and variance of a standard normal.
 pub const NORMAL_POINTS: [f64; 5] = [-1.463, -0.6, 0.0, 0.6, 1.463];
 
-/// How same-speaker scores change between days. The unit is the separation: the distance from the mean
-/// different-speaker score to the mean same-speaker score within one day.
+/// How same-speaker scores change between days, or between a simulated disguise and a real one.
+/// The unit is the separation: the distance from the mean
+/// different-speaker score to the mean same-speaker score before the change.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct DayChange {
+pub struct Change {
     /// The share of a score's height above the different-speaker mean that is lost.
     pub loss: f64,
     /// The deviation that is added.
     pub spread: f64,
 }
 
-impl DayChange {
-    /// The change that takes the scores of trials `within` days to those `across` days.
+impl Change {
+    /// The change that takes the scores of the easier trials, `within` days, to those of the harder, `across` them.
     pub fn between(within: &Classes<Moments>, across: &Classes<Moments>) -> Self {
         let separation = within.same.mean - within.different.mean;
         let kept = (across.same.mean - across.different.mean) / separation;
         let added = (across.same.deviation.powi(2) - (kept * within.same.deviation).powi(2)).max(0.0);
-        DayChange { loss: 1.0 - kept, spread: added.sqrt() / separation }
+        Change { loss: 1.0 - kept, spread: added.sqrt() / separation }
     }
 
-    /// Equally likely scores on another day, for a same-day `score` among trials with these mean scores.
+    /// Equally likely scores after the change, for a `score` among trials with these mean scores.
     pub fn apply(&self, score: Score, means: Classes<f64>) -> [Score; 5] {
         let centre = score.0 - self.loss * (score.0 - means.different);
         NORMAL_POINTS.map(|point| Score(centre + point * self.spread * (means.same - means.different)))
@@ -58,9 +59,11 @@ impl Mismatch {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Allowances {
     /// For trials between two recordings of one day.
-    pub same_day: DayChange,
+    pub same_day: Change,
     /// For trials between the halves of one recording.
-    pub same_recording: DayChange,
+    pub same_recording: Change,
+    /// For trials with a simulated disguise of a kind that people make with their own voice.
+    pub real_voice: Change,
     pub mismatch: Mismatch,
 }
 
@@ -68,7 +71,7 @@ impl Allowances {
     /// Allows for nothing: what allowances are measured with.
     pub fn none() -> Self {
         let mismatch = Mismatch { shifts: vec![Classes::default()], evidence: Calibration { slope: 0.0, offset: 0.0 } };
-        Allowances { same_day: DayChange::default(), same_recording: DayChange::default(), mismatch }
+        Allowances { same_day: Change::default(), same_recording: Change::default(), real_voice: Change::default(), mismatch }
     }
 }
 
@@ -82,8 +85,8 @@ mod tests {
             same: Moments { mean, deviation },
             different: Moments { mean: 1.0, deviation: 1.0 },
         };
-        let change = DayChange::between(&moments(5.0, 1.0), &moments(4.0, 1.25));
-        assert_eq!(change, DayChange { loss: 0.25, spread: 0.25 });
+        let change = Change::between(&moments(5.0, 1.0), &moments(4.0, 1.25));
+        assert_eq!(change, Change { loss: 0.25, spread: 0.25 });
         let moved = [4.0, 6.0].map(|score| change.apply(Score(score), Classes { same: 5.0, different: 1.0 }));
         let moved = Moments::of(moved.as_flattened().iter().map(|score| score.0));
         assert!((moved.mean - 4.0).abs() < 1e-9 && (moved.deviation - 1.25).abs() < 1e-3);

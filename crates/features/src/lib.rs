@@ -1,4 +1,4 @@
-//! Samples to measurements: MFCCs and filterbanks, speech detection, quality and fingerprints.
+//! Samples to measurements: MFCCs and filterbanks, speech detection, F0, quality and fingerprints; voice transforms.
 
 mod bands;
 mod degrade;
@@ -6,18 +6,24 @@ mod fingerprint;
 mod frames;
 mod front_end;
 mod mel;
+mod pitch;
+mod prosody;
 mod quality;
 mod spectrum;
 mod speech;
+mod voice;
 
 pub use degrade::{Degradation, degrade};
 pub use fingerprint::{Fingerprint, FingerprintIndex};
 pub use frames::Frames;
 pub use front_end::{FrontEnd, MeanNormalisation};
 pub use mel::log_floored;
+pub use pitch::{Pitch, PitchTracker};
+pub use prosody::Prosody;
 pub use quality::{Levels, bandwidth_hz, clipped_share};
 pub use spectrum::Window;
 pub use speech::{Detection, Detector, STEPS_PER_S, Speech};
+pub use voice::{Alteration, Disguise, restore};
 
 /// A recipe's option that cannot work.
 #[derive(Debug, thiserror::Error)]

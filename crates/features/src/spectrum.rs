@@ -5,7 +5,8 @@ use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
-use realfft::{RealFftPlanner, RealToComplex};
+use realfft::num_complex::Complex;
+use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
 use serde::{Deserialize, Serialize};
 use unguise_audio::Signal;
 
@@ -31,12 +32,11 @@ pub struct Analyser {
     taper: Vec<f32>,
     shift: usize,
     preemphasis: f32,
-    fft: Arc<dyn RealToComplex<f32>>,
 }
 
 /// Sums `term` over `values` in eight lanes, which the compiler can vectorise.
 #[inline(always)]
-fn sum(values: &[f32], term: impl Fn(f32) -> f32) -> f32 {
+pub fn sum(values: &[f32], term: impl Fn(f32) -> f32) -> f32 {
     let (groups, rest) = values.as_chunks::<8>();
     let lanes = groups.iter().fold([0.0; 8], |lanes, group| std::array::from_fn(|i| lanes[i] + term(group[i])));
     lanes.iter().sum::<f32>() + rest.iter().map(|&x| term(x)).sum::<f32>()
@@ -53,13 +53,12 @@ impl Analyser {
                 Window::Hann => (0.5 - 0.5 * cosine) as f32,
             }
         });
-        let fft = PLANNER.with_borrow_mut(|planner| planner.plan_fft_forward(length.next_power_of_two()));
-        Analyser { taper: taper.collect(), shift, preemphasis, fft }
+        Analyser { taper: taper.collect(), shift, preemphasis }
     }
 
     /// Bins of each spectrum, from 0 Hz to just under the Nyquist frequency.
     pub fn bins(&self) -> usize {
-        self.fft.len() / 2
+        self.taper.len().next_power_of_two() / 2
     }
 
     fn frames(&self, samples: usize) -> usize {
@@ -70,8 +69,7 @@ impl Analyser {
     /// before any taper.
     pub fn analyse(&self, signal: &Signal, rate_hz: u32, mut block: impl FnMut(&mut [f32], &[f32])) {
         let (length, bins) = (self.taper.len(), self.bins());
-        let (mut frame, mut centred) = (self.fft.make_input_vec(), vec![0.0; length + 1]);
-        let (mut spectrum, mut scratch) = (self.fft.make_output_vec(), self.fft.make_scratch_vec());
+        let (mut transform, mut centred) = (Transform::new(2 * bins), vec![0.0; length + 1]);
         let (mut powers, mut energies) = (vec![0.0; BLOCK_FRAMES * bins], [0.0; BLOCK_FRAMES]);
         // Analyses and removes the pending frames, as long as there are at least `least`.
         let mut drain = |pending: &mut Vec<f32>, least: usize| {
@@ -85,13 +83,9 @@ impl Analyser {
                         centred[0] = centred[1];
                         energies[row] = sum(&centred[1..], |x| x * x);
                         let terms = centred[1..].iter().zip(&centred).zip(&self.taper);
-                        for (out, ((now, before), taper)) in frame.iter_mut().zip(terms) {
-                            *out = (now - self.preemphasis * before) * taper;
-                        }
-                        frame[length..].fill(0.0);
-                        let done = self.fft.process_with_scratch(&mut frame, &mut spectrum, &mut scratch);
-                        done.expect("the buffers come from the plan");
-                        power.iter_mut().zip(&spectrum).for_each(|(power, bin)| *power = bin.norm_sqr());
+                        transform.load(terms.map(|((now, before), taper)| (now - self.preemphasis * before) * taper));
+                        transform.forward();
+                        power.iter_mut().zip(&transform.spectrum).for_each(|(power, bin)| *power = bin.norm_sqr());
                     }
                 });
                 block(&mut powers[..rows * bins], &energies[..rows]);
@@ -104,5 +98,38 @@ impl Analyser {
             drain(&mut pending, BLOCK_FRAMES);
         });
         drain(&mut pending, 1);
+    }
+}
+
+/// A real Fourier transform with its own buffers. Neither direction is normalised, and each spoils its input.
+pub struct Transform {
+    pub samples: Vec<f32>,
+    pub spectrum: Vec<Complex<f32>>,
+    scratch: Vec<Complex<f32>>,
+    plans: (Arc<dyn RealToComplex<f32>>, Arc<dyn ComplexToReal<f32>>),
+}
+
+impl Transform {
+    pub fn new(size: usize) -> Self {
+        let plans = PLANNER.with_borrow_mut(|planner| (planner.plan_fft_forward(size), planner.plan_fft_inverse(size)));
+        let scratch = vec![Complex::default(); plans.0.get_scratch_len().max(plans.1.get_scratch_len())];
+        Transform { samples: plans.0.make_input_vec(), spectrum: plans.0.make_output_vec(), scratch, plans }
+    }
+
+    /// Sets the samples, padded with zeros.
+    #[inline(always)]
+    pub fn load(&mut self, samples: impl ExactSizeIterator<Item = f32>) {
+        let (start, rest) = self.samples.split_at_mut(samples.len());
+        start.iter_mut().zip(samples).for_each(|(target, x)| *target = x);
+        rest.fill(0.0);
+    }
+
+    pub fn forward(&mut self) {
+        self.plans.0.process_with_scratch(&mut self.samples, &mut self.spectrum, &mut self.scratch).expect("the buffers come from the plan");
+    }
+
+    pub fn inverse(&mut self) {
+        [0, self.spectrum.len() - 1].iter().for_each(|&edge| self.spectrum[edge].im = 0.0);
+        self.plans.1.process_with_scratch(&mut self.spectrum, &mut self.samples, &mut self.scratch).expect("both edges are real");
     }
 }

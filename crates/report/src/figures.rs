@@ -101,3 +101,24 @@ pub fn distributions(histogram: &Histogram, marks: &[f64]) -> String {
     let legends = Classes { same: "Same speaker", different: "Different speakers" };
     Plot { x_label: "Normalised score", y_label: "Trials (%)", top, legends, curves, marks }.svg()
 }
+
+/// An F0 track, as seconds and hertz. The axis always reaches 400 Hz, so that a high voice looks high.
+pub fn pitch(track: &[(f64, f64)]) -> String {
+    let draw = |svg: &mut String| -> Result<(), Box<dyn std::error::Error>> {
+        let area = SVGBackend::with_string(svg, (2 * SIZE.0, 190)).into_drawing_area();
+        let (start_s, end_s) = (track.first().map_or(0.0, |point| point.0), track.last().map_or(0.0, |point| point.0));
+        let top_hz = track.iter().map(|point| 1.05 * point.1).fold(400.0, f64::max);
+        let mut chart = ChartBuilder::on(&area).margin(8).x_label_area_size(42).y_label_area_size(56).build_cartesian_2d(start_s - 0.2..end_s + 0.2, 0.0..top_hz)?;
+        (chart.configure_mesh().max_light_lines(0).bold_line_style(BLACK.mix(0.07)).y_labels(5))
+            .y_label_formatter(&|hz| format!("{hz:.0}"))
+            .label_style(FONT)
+            .x_desc("Time (s)")
+            .y_desc("F0 (Hz)")
+            .draw()?;
+        chart.draw_series(track.iter().map(|&point| Circle::new(point, 2, SAME.filled())))?;
+        Ok(area.present()?)
+    };
+    let mut svg = String::new();
+    draw(&mut svg).expect("drawing into a string cannot fail");
+    svg
+}

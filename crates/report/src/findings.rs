@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use unguise_evidence::VerbalScale;
+use unguise_evidence::{LogLr, Score, VerbalScale};
 use unguise_evidence::allowance::Allowances;
 use unguise_evidence::validation::{Evidence, Validation};
 
@@ -21,6 +21,10 @@ pub struct Findings {
     pub allowances: Allowances,
     pub population: PopulationFacts,
     pub questioned: Vec<Exhibit>,
+    /// `auto`, or the disguise that the examiner gave.
+    pub disguise: String,
+    /// Of each questioned recording that has enough speech.
+    pub screenings: Vec<Option<Screening>>,
     pub suspects: Vec<Suspect>,
     pub calibrations: Vec<Calibrated>,
     pub comparisons: Vec<Comparison>,
@@ -120,6 +124,9 @@ pub struct Side {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Calibrated {
+    /// The voice of the questioned side, and whether that was simulated.
+    pub disguise: String,
+    pub simulated: bool,
     pub questioned: Side,
     pub known: Side,
     /// Of each of the system's engines.
@@ -144,12 +151,39 @@ pub enum Outcome {
         #[serde(flatten)]
         evidence: Evidence,
         verbal: String,
-        /// An index in `calibrations`.
+        /// The index in `calibrations` for the most probable voice that could be weighed.
         calibration: usize,
+        /// The voices that the ratio is a mixture of, most probable first.
+        hypotheses: Vec<Hypothesis>,
     },
     Refused {
         refusal: Refusal,
     },
+}
+
+/// A pair under one supposition about the questioned voice. The options are absent if that could not be weighed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Hypothesis {
+    pub disguise: String,
+    pub probability: f64,
+    pub log10_lr: Option<LogLr>,
+    pub score: Option<Score>,
+    /// An index in `calibrations`.
+    pub calibration: Option<usize>,
+    /// The shift that undid the disguise best, where shifts were tried.
+    pub restored_semitones: Option<f64>,
+}
+
+/// What a recording's own sound says about disguise.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Screening {
+    /// Each voice and its probability, most probable first.
+    pub voices: Vec<(String, f64)>,
+    /// Absent for speech with hardly any voicing.
+    pub median_f0_hz: Option<f64>,
+    pub voiced_share: f64,
+    /// Some of the voiced frames, as seconds and hertz.
+    pub f0_track: Vec<(f64, f64)>,
 }
 
 /// Why no ratio is given, and what would allow one.
@@ -166,6 +200,11 @@ impl std::fmt::Display for Refusal {
 }
 
 impl Comparison {
+    /// Empty if it was refused.
+    pub fn hypotheses(&self) -> &[Hypothesis] {
+        if let Outcome::Weighed { hypotheses, .. } = &self.outcome { hypotheses } else { &[] }
+    }
+
     /// Its evidence and the index of its calibration, unless it was refused.
     pub fn weighed(&self) -> Option<(&Evidence, usize)> {
         match &self.outcome {

@@ -4,11 +4,11 @@ use minijinja::value::Serde;
 use minijinja::{Environment, UndefinedBehavior, Value, context};
 use unguise_evidence::LogLr;
 
-use crate::figures::{distributions, tippett};
-use crate::{Comparison, Findings};
+use crate::figures::{distributions, pitch, tippett};
+use crate::{Comparison, Findings, Screening};
 
 /// Up to this many pairs each get a full statement and a mark in the figures. More are listed in a table.
-const FEW_PAIRS: usize = 12;
+pub const FEW_PAIRS: usize = 12;
 /// The table lists this many pairs, strongest first; `lrs.csv` has them all.
 const LISTED_PAIRS: usize = 2_000;
 
@@ -38,15 +38,16 @@ pub fn render(findings: &Findings) -> String {
         listed.truncate(LISTED_PAIRS);
     }
     let figures = findings.calibrations.iter().enumerate().map(|(index, calibrated)| {
-        let marked =
-            listed.iter().filter_map(|pair| pair.weighed()).filter(|(_, calibration)| few && *calibration == index);
-        let (ratios, scores): (Vec<f64>, Vec<f64>) =
-            marked.map(|(evidence, _)| (evidence.log10_lr.log10(), evidence.score.0)).unzip();
+        let marked = listed.iter().flat_map(|pair| pair.hypotheses()).filter(|one| few && one.calibration == Some(index));
+        let (ratios, scores): (Vec<f64>, Vec<f64>) = marked.filter_map(|one| Some((one.log10_lr?.log10(), one.score?.0))).unzip();
         context! {
             tippett => Value::from_safe_string(tippett(&calibrated.validation.tippett, &ratios)),
             scores => Value::from_safe_string(distributions(&calibrated.validation.histogram, &scores)),
         }
     });
+    let pitch_figure = |screening: &Option<Screening>| {
+        Value::from_safe_string(screening.as_ref().map(|screening| pitch(&screening.f0_track)).unwrap_or_default())
+    };
     let values = context! {
         version => &findings.version,
         details => Serde(&findings.details),
@@ -58,6 +59,9 @@ pub fn render(findings: &Findings) -> String {
         known => Serde(findings.suspects.iter().flat_map(|suspect| &suspect.recordings).collect::<Vec<_>>()),
         calibrations => Serde(&findings.calibrations),
         figures => figures.collect::<Value>(),
+        disguise => &findings.disguise,
+        screenings => Serde(&findings.screenings),
+        pitch_figures => findings.screenings.iter().filter(|_| few).map(pitch_figure).collect::<Value>(),
         pairs => Serde(&listed),
         pair_count => findings.comparisons.len(),
         refused_count => findings.comparisons.iter().filter(|pair| pair.weighed().is_none()).count(),

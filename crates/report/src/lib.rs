@@ -6,4 +6,4 @@ mod html;
 
 pub use figures::tippett;
 pub use findings::*;
-pub use html::render;
+pub use html::{FEW_PAIRS, render};

@@ -1,7 +1,8 @@
-//! What is compiled in. `cargo xtask builtin` makes all three files.
+//! What is compiled in. `cargo xtask builtin` makes all four files.
 
 use unguise_evidence::allowance::Allowances;
 
+use crate::screening::Screener;
 use crate::{Population, Result, System};
 
 pub const NAME: &str = "builtin";
@@ -13,6 +14,10 @@ pub fn system() -> Result<System> {
 /// The generic population, as the built-in system represents it in every condition.
 pub fn population() -> Result<Population> {
     Population::decode_generic(include_bytes!("../builtin/generic.population"))
+}
+
+pub fn screener() -> Result<Screener> {
+    Screener::decode(include_bytes!("../builtin/screening.model"), system()?)
 }
 
 pub fn allowances() -> Allowances {

@@ -19,6 +19,8 @@ pub mod population;
 pub mod recipe;
 pub mod recording;
 pub mod score;
+pub mod screening;
+pub mod simulate;
 pub mod speech;
 pub mod system;
 pub mod systems;

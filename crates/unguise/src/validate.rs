@@ -22,7 +22,7 @@ pub fn validate(
     conditions: [Condition; 2],
     context: &Context,
 ) -> Result<std::result::Result<Validity, Refusal>> {
-    let Method { system, population, allowances } = *method;
+    let Method { system, population, allowances, .. } = *method;
     if let Some(refusal) = population.refusal() {
         return Ok(Err(refusal));
     }

@@ -2,6 +2,7 @@
 
 mod kaldi;
 mod onnxruntime;
+mod praat;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -15,6 +16,8 @@ enum Peer {
     Kaldi,
     /// `campplus` must be installed, and Python must have the packages in xtask/peers/requirements.txt
     Onnxruntime,
+    /// Python must have the same packages
+    Praat,
 }
 
 #[derive(clap::Args)]
@@ -51,6 +54,7 @@ pub fn run(data: &Path, options: &Options) -> Result<()> {
     println!("{:44}{:>10}{:>10}{:>8}", "seconds on one thread", "unguise", "peer", "ratio");
     match options.peer {
         Peer::Kaldi => kaldi::run(data, options.every, folder.path(), &context),
+        Peer::Praat => praat::run(data, &options.python, folder.path(), &context),
         Peer::Onnxruntime => onnxruntime::run(&options.python, folder.path(), &context),
     }
 }

@@ -1,6 +1,7 @@
 //! Bytes to channels of samples. The content decides the format, never the file's name.
 
 mod container;
+mod gsm;
 mod opus;
 mod wav;
 

@@ -5,8 +5,8 @@
 
 use audio_codec_algorithms::{decode_alaw, decode_ulaw};
 
-use super::Decoded;
-use crate::{Error, Line, Result, gsm};
+use super::{Decoded, gsm};
+use crate::{Error, Line, Result};
 
 const PCM: u16 = 1;
 const FLOAT: u16 = 3;

@@ -1,6 +1,7 @@
 //! Vectors to scores: centring, LDA, length normalisation, then cosine or PLDA. Knows no audio.
 
 mod adapted;
+mod classes;
 mod lda;
 mod plda;
 mod scatter;
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::kernel::Weights;
 use crate::{Error, Result, Tensors};
 pub use adapted::Adapted;
+pub use classes::Classifier;
 use plda::Plda;
 use scatter::Scatter;
 

@@ -56,6 +56,34 @@ pub struct Evidence {
     pub mismatch_chance: f64,
 }
 
+impl Evidence {
+    /// The evidence when each of `parts` holds with its probability, and one that is `None` says nothing.
+    /// The fields that are not ratios come from the first part that is there.
+    pub fn mixture(parts: &[(f64, Option<Evidence>)]) -> Option<Evidence> {
+        let first = parts.iter().find_map(|part| part.1)?;
+        let mix = |ratio: fn(Evidence) -> LogLr| {
+            let logs = parts.iter().map(|(probability, evidence)| probability.log10() + evidence.map_or(0.0, |evidence| ratio(evidence).0));
+            let largest = logs.clone().fold(f64::MIN, f64::max);
+            LogLr(largest + logs.map(|log| 10f64.powf(log - largest)).sum::<f64>().log10())
+        };
+        Some(Evidence {
+            log10_lr: mix(|evidence| evidence.log10_lr),
+            log10_lr_unbounded: mix(|evidence| evidence.log10_lr_unbounded),
+            interval: [mix(|evidence| evidence.interval[0]), mix(|evidence| evidence.interval[1])],
+            ..first
+        })
+    }
+}
+
+/// The chances, before a case is looked at, that it differs from the trials in ways that the allowances describe.
+#[derive(Clone, Copy, Debug)]
+pub struct Doubts {
+    /// That the population does not fit.
+    pub mismatch: f64,
+    /// That the trials' simulated disguise stands for a person's own change of voice.
+    pub real_voice: f64,
+}
+
 pub struct Validated {
     pub validation: Validation,
     ladder: Ladder,
@@ -65,9 +93,9 @@ pub struct Validated {
 }
 
 impl Validated {
-    /// `prior` is the chance that the population does not fit a case, before the case is looked at.
-    pub fn new(trials: &[Trial], allowances: &Allowances, prior: f64, seed: u64) -> Result<Self> {
-        let (weighted, mismatch) = (trials::weigh(trials, allowances), &allowances.mismatch);
+    pub fn new(trials: &[Trial], allowances: &Allowances, doubts: Doubts, seed: u64) -> Result<Self> {
+        let prior = doubts.mismatch;
+        let (weighted, mismatch) = (trials::weigh(trials, allowances, doubts.real_voice), &allowances.mismatch);
         let scores = trials::collect(&weighted, |trial| trial.observation.score.0);
         scores.check()?;
         if !trials.iter().all(|trial| (trial.observation.score.0 + trial.observation.atypicality).is_finite()) {
@@ -152,7 +180,7 @@ impl Validated {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::allowance::DayChange;
+    use crate::allowance::Change;
     use crate::testing::trials;
 
     fn observe(score: f64, atypicality: f64) -> Observation {
@@ -160,7 +188,7 @@ mod tests {
     }
 
     fn validate(trials: &[Trial], allowances: &Allowances) -> Validated {
-        Validated::new(trials, allowances, 0.25, 1).unwrap()
+        Validated::new(trials, allowances, Doubts { mismatch: 0.25, real_voice: 0.0 }, 1).unwrap()
     }
 
     #[test]
@@ -192,11 +220,30 @@ mod tests {
 
     #[test]
     fn same_day_trials_do_not_exclude_the_suspect_on_another_day() {
-        let allowances = Allowances { same_day: DayChange { loss: 0.4, spread: 0.15 }, ..Allowances::none() };
+        let allowances = Allowances { same_day: Change { loss: 0.4, spread: 0.15 }, ..Allowances::none() };
         let weigh = |relation| {
             validate(&trials(1, 60, 5.0, relation), &allowances).weigh(observe(2.0, 0.0)).unwrap().log10_lr.log10()
         };
         assert!(weigh(Relation::DifferentDays) < -0.5 && weigh(Relation::SameDay) > 0.0);
+    }
+
+    #[test]
+    fn a_real_change_of_voice_softens_an_exclusion() {
+        let allowances = Allowances { real_voice: Change { loss: 0.6, spread: 0.2 }, ..Allowances::none() };
+        let weigh = |real_voice| {
+            let validated = Validated::new(&trials(1, 60, 5.0, Relation::DifferentDays), &allowances, Doubts { mismatch: 0.25, real_voice }, 1);
+            validated.unwrap().weigh(observe(1.2, 0.0)).unwrap().log10_lr.log10()
+        };
+        assert!(weigh(0.0) < -1.0 && weigh(0.5) > -0.4, "{} {}", weigh(0.0), weigh(0.5));
+    }
+
+    #[test]
+    fn a_mixture_is_the_mean_ratio_with_one_for_what_is_unknown() {
+        let one = validate(&trials(1, 30, 3.0, Relation::DifferentDays), &Allowances::none()).weigh(observe(3.0, 0.0)).unwrap();
+        let with = |log10_lr| Some(Evidence { log10_lr: LogLr(log10_lr), ..one });
+        let mixed = Evidence::mixture(&[(0.25, None), (0.5, with(2.0)), (0.25, with(-1.0))]).unwrap();
+        assert!((10f64.powf(mixed.log10_lr.0) - 50.275).abs() < 1e-9);
+        assert_eq!([Evidence::mixture(&[(1.0, Some(one))]), Evidence::mixture(&[(1.0, None)])], [Some(one), None]);
     }
 
     #[test]

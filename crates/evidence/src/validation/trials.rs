@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::allowance::Allowances;
+use crate::allowance::{Allowances, Change};
 use crate::{Classes, Moments, Score, Weighted};
 
 /// Speakers are dealt into this many folds, and a trial is scored and validated without the folds of its speakers.
@@ -67,26 +67,33 @@ pub(super) fn collect(trials: &[(Trial, f64)], value: impl Fn(&Trial) -> f64) ->
     classes
 }
 
-/// Gives each pair of speakers a total weight of 1, and spreads trials within one day over other days.
-pub(super) fn weigh(trials: &[Trial], allowances: &Allowances) -> Vec<(Trial, f64)> {
-    let mut counts: HashMap<[usize; 2], f64> = HashMap::new();
-    trials.iter().for_each(|trial| *counts.entry(trial.pair()).or_default() += 1.0);
-    let weighted: Vec<(Trial, f64)> = trials.iter().map(|&trial| (trial, 1.0 / counts[&trial.pair()])).collect();
-    let means =
-        collect(&weighted, |trial| trial.observation.score.0).map(|scores| Moments::of(scores.iter().copied()).mean);
+/// Passes `share` of each trial's weight through the change, if any, that `change` gives for it.
+fn spread(weighted: Vec<(Trial, f64)>, share: f64, change: impl Fn(&Trial) -> Option<Change>) -> Vec<(Trial, f64)> {
+    let means = collect(&weighted, |trial| trial.observation.score.0).map(|scores| Moments::of(scores.iter().copied()).mean);
     let mut spread = Vec::with_capacity(weighted.len());
     for (trial, weight) in weighted {
-        let change = match trial.relation {
-            Relation::SameDay => allowances.same_day,
-            Relation::SameRecording => allowances.same_recording,
-            Relation::DifferentSpeakers | Relation::DifferentDays => {
-                spread.push((trial, weight));
-                continue;
-            }
+        let Some(change) = change(&trial) else {
+            spread.push((trial, weight));
+            continue;
         };
         let scores = change.apply(trial.observation.score, means);
         let moved = |score| Trial { observation: Observation { score, ..trial.observation }, ..trial };
-        spread.extend(scores.map(|score| (moved(score), weight / scores.len() as f64)));
+        spread.extend(scores.map(|score| (moved(score), share * weight / scores.len() as f64)));
+        spread.extend((share < 1.0).then_some((trial, (1.0 - share) * weight)));
     }
     spread
+}
+
+/// Gives each pair of speakers a total weight of 1, spreads trials within one day over other days, and treats
+/// `real_share` of each same-speaker trial as a person's own change of voice rather than a simulated one.
+pub(super) fn weigh(trials: &[Trial], allowances: &Allowances, real_share: f64) -> Vec<(Trial, f64)> {
+    let mut counts: HashMap<[usize; 2], f64> = HashMap::new();
+    trials.iter().for_each(|trial| *counts.entry(trial.pair()).or_default() += 1.0);
+    let weighted = trials.iter().map(|&trial| (trial, 1.0 / counts[&trial.pair()])).collect();
+    let across_days = spread(weighted, 1.0, |trial| match trial.relation {
+        Relation::SameDay => Some(allowances.same_day),
+        Relation::SameRecording => Some(allowances.same_recording),
+        Relation::DifferentSpeakers | Relation::DifferentDays => None,
+    });
+    spread(across_days, real_share, |trial| (trial.same() && real_share > 0.0).then_some(allowances.real_voice))
 }

@@ -8,6 +8,7 @@ use unguise_report::{Details, Findings, Propositions};
 
 use super::{Method, Request, compare};
 use crate::recording::{Filter, canonical, list};
+use crate::screening::DisguiseChoice;
 use crate::text::read_toml;
 use crate::{Context, Error, Population, Recording, Result, System, builtin, systems};
 
@@ -77,6 +78,8 @@ struct CaseFile {
     date: Option<toml::Value>,
     notes: Option<String>,
     system: Option<String>,
+    #[serde(default)]
+    disguise: DisguiseChoice,
     #[serde(default)]
     propositions: Propositions,
     questioned: Vec<Item>,
@@ -157,9 +160,7 @@ impl Case {
             request: Request {
                 questioned: recordings("questioned", file.questioned)?,
                 known: recordings("known", file.known)?,
-                details,
-                scale,
-            },
+                disguise: file.disguise, details, scale },
             population: PopulationChoice {
                 path: file.population.path.map(|path| folder.join(path)),
                 ..file.population
@@ -179,7 +180,7 @@ impl Case {
         let population = self.population.open(&system, context)?;
         compare(
             &self.request,
-            &Method { system: &system, population: &population, allowances: &builtin::allowances() },
+            &Method { system: &system, population: &population, allowances: &builtin::allowances(), screener: &builtin::screener()? },
             context,
         )
     }

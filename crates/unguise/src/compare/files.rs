@@ -1,11 +1,12 @@
-//! The three files that a comparison leaves.
+//! The files that a comparison leaves.
 
 use std::path::Path;
 
-use unguise_report::{Findings, Outcome};
+use unguise_features::restore;
+use unguise_report::{Comparison, FEW_PAIRS, Findings, Outcome};
 
-use crate::Result;
-use crate::output::{csv_bytes, text_cell, write_files};
+use crate::output::{check_not_input, csv_bytes, text_cell, write_files};
+use crate::{Error, Recording, Result};
 
 const COLUMNS: [&str; 12] = [
     "questioned",
@@ -33,6 +34,7 @@ fn table(findings: &Findings) -> Vec<u8> {
             }
             Outcome::Refused { refusal } => (Default::default(), refusal.to_string(), ""),
         };
+        let disguise = comparison.hypotheses().first().map(|first| first.disguise.clone()).unwrap_or_default();
         let ([lr, unbounded, low, high], text) = (ratios, |text: &str| text_cell(text).into_owned());
         let [channel, start, end] =
             [exhibit.channel as f64, exhibit.start_s, exhibit.start_s + exhibit.duration_s].map(|x| x.to_string());
@@ -42,7 +44,7 @@ fn table(findings: &Findings) -> Vec<u8> {
             suspect,
             lr,
             unbounded,
-            "none".into(),
+            disguise,
             text(&refusal),
             low,
             high,
@@ -55,12 +57,33 @@ fn table(findings: &Findings) -> Vec<u8> {
     csv_bytes(COLUMNS, rows)
 }
 
-/// Writes `report.html`, `findings.json` and `lrs.csv` into `folder`.
+/// The questioned recording of a pair with its most probable disguise undone, if a shift did that.
+fn restored(findings: &Findings, pair: &Comparison) -> Result<Option<Vec<u8>>> {
+    let Some(semitones) = pair.hypotheses().first().and_then(|first| first.restored_semitones) else { return Ok(None) };
+    let (exhibit, mut bytes) = (&findings.questioned[pair.questioned], Vec::new());
+    let (start_s, end_s) = (Some(exhibit.start_s), Some(exhibit.start_s + exhibit.duration_s));
+    let recording = Recording { channel: Some(exhibit.channel), start_s, end_s, ..Recording::file(exhibit.path.as_ref()) };
+    restore(&recording.load()?.signal, (2.0 * semitones) as i8).write_wav(&mut bytes).map_err(Error::io(&recording.path))?;
+    Ok(Some(bytes))
+}
+
+/// Writes `report.html`, `findings.json`, `lrs.csv` and, for a few pairs, `restored-N.wav` into `folder`.
 pub fn write(findings: &Findings, folder: &Path) -> Result<()> {
     let json = || serde_json::to_vec_pretty(findings).expect("keys are strings");
     let (report, (json, table)) = rayon::join(|| unguise_report::render(findings), || (json(), table(findings)));
-    write_files(
-        [("findings.json", json), ("lrs.csv", table), ("report.html", report.into_bytes())]
-            .map(|(name, bytes)| (folder.join(name), bytes)),
-    )
+    let named = [("findings.json", json), ("lrs.csv", table), ("report.html", report.into_bytes())];
+    let (mut files, mut stale) = (Vec::from(named.map(|(name, bytes)| (folder.join(name), bytes))), Vec::new());
+    for index in 0..FEW_PAIRS {
+        let (path, pair) = (folder.join(format!("restored-{}.wav", index + 1)), findings.comparisons.get(index));
+        match pair.filter(|_| findings.comparisons.len() <= FEW_PAIRS).map(|pair| restored(findings, pair)).transpose()?.flatten() {
+            Some(bytes) => files.push((path, bytes)),
+            None => stale.push(path),
+        }
+    }
+    let inputs = || findings.questioned.iter().chain(findings.suspects.iter().flat_map(|suspect| &suspect.recordings)).map(|input| input.path.as_ref());
+    files.iter().try_for_each(|file| check_not_input(&file.0, inputs()))?;
+    write_files(files)?;
+    // Audio left by an earlier run must not pass for this one's.
+    stale.retain(|path| path.exists() && check_not_input(path, inputs()).is_ok());
+    stale.iter().try_for_each(|path| std::fs::remove_file(path).map_err(Error::io(path)))
 }

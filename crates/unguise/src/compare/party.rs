@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use unguise_features::Disguise;
 use unguise_report::{Exhibit, Refusal};
 
 use crate::Population;
@@ -16,6 +17,8 @@ pub struct Party {
     pub exhibits: Vec<Exhibit>,
     pub takes: Vec<Take>,
     pub condition: Condition,
+    /// The voices that it may be in, most probable first.
+    pub voices: Vec<(Option<Disguise>, f64)>,
     pub refusal: Option<Refusal>,
     pub notes: Vec<String>,
     languages: BTreeSet<String>,
@@ -86,7 +89,7 @@ impl Party {
             .or_else(|| clips.iter().find_map(inside))
             .or_else(|| ["language", "sex"].iter().find_map(|column| unlike(role, clips, population, column)));
         let condition = Condition::of(takes.iter().flat_map(|take| &take.clips));
-        Party { exhibits, takes, condition, refusal, notes, languages: declared(clips, "language").collect() }
+        Party { exhibits, takes, condition, voices: vec![(None, 1.0)], refusal, notes, languages: declared(clips, "language").collect() }
     }
 
     /// Why this questioned recording cannot be compared with `suspect`, one of whose recordings may be a `copy` of it.

@@ -29,6 +29,7 @@ pub struct Board<'a> {
     columns: Vec<Speaker>,
     /// The speaker of each of the population's rows, and of each of its columns.
     owners: [&'a [usize]; 2],
+    disguised: bool,
     /// The engine's unadapted scores, then its second view if it has one.
     views: Vec<View>,
 }
@@ -38,8 +39,7 @@ impl<'a> Board<'a> {
         member: &'a Member,
         rows: Vec<&'a Representation>,
         columns: Vec<Speaker>,
-        owners: [&'a [usize]; 2],
-    ) -> Self {
+        owners: [&'a [usize]; 2], disguised: bool) -> Self {
         let (speakers, width) = (columns.iter().collect::<Vec<_>>(), columns.len());
         let view = |values: Vec<f32>| {
             let side = |own: &[usize], other: &[usize], at: &dyn Fn(usize, usize) -> usize| {
@@ -53,7 +53,7 @@ impl<'a> Board<'a> {
         };
         let matrices = [Some(member.engine.score(&speakers, &rows)), member.engine.likeness(&speakers, &rows)];
         let views = matrices.into_iter().flatten().map(view).collect();
-        Board { member, rows, columns, owners, views }
+        Board { member, rows, columns, owners, disguised, views }
     }
 
     fn pick(&self, rows: &[usize], columns: &[usize]) -> (Vec<&Speaker>, Vec<&Representation>) {
@@ -72,7 +72,7 @@ impl<'a> Board<'a> {
             .iter()
             .map(|&column| self.owners[1][column])
             .chain(cohort.rows.iter().map(|&row| self.owners[0][row]));
-        let adapted = self.member.engine.adapt(&Cohort { speakers, recordings, people: people.collect() });
+        let adapted = self.member.engine.adapt(&Cohort { speakers, recordings, people: people.collect(), disguised: self.disguised });
         let score = |rows: &[usize], columns: &[usize]| match &adapted {
             Some(scorer) => {
                 let (speakers, recordings) = self.pick(rows, columns);

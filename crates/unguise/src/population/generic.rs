@@ -80,8 +80,8 @@ impl Population {
         &self,
         conditions: &BTreeSet<Condition>,
         system: &System,
-    ) -> Result<Vec<((Digest, Digest, Condition), Representation)>> {
-        let mut found = Vec::new();
+    ) -> Result<Representations> {
+        let mut found = Representations::default();
         for (member, take) in system.members.iter().flat_map(|member| self.takes().map(move |take| (member, take))) {
             for &condition in conditions {
                 let key = (member.id, take.key(), take.treatment(condition));
@@ -91,7 +91,7 @@ impl Population {
                         system.name
                     ))
                 })?;
-                found.push((key, stored.clone()));
+                found.0.insert(key, stored.clone());
             }
         }
         Ok(found)

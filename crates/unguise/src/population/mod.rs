@@ -7,6 +7,7 @@ mod panel;
 use std::collections::BTreeSet;
 
 use unguise_audio::Line;
+use unguise_features::Disguise;
 use unguise_report::{Exhibit, PopulationFacts, Refusal};
 
 use crate::recording::{Filter, speakers};
@@ -22,7 +23,10 @@ pub const MAX_RECORDINGS: usize = 4_000;
 /// One reference speaker.
 struct Person {
     sex: Option<String>,
+    /// In the normal voice.
     takes: Vec<Take>,
+    /// Those that were really spoken in a disguise.
+    disguised: Vec<Take>,
 }
 
 impl Person {
@@ -80,7 +84,13 @@ impl Population {
         let (mut people, mut notes) = (Vec::new(), Vec::new());
         for (_, members) in speakers(clips.iter().map(|clip| &clip.recording), speaker_of) {
             let own: Vec<&Clip> = members.iter().map(|&index| &clips[index]).collect();
-            let (mut takes, unused) = takes(&own);
+            let in_voice = |voice| takes(&own.iter().copied().filter(|clip| clip.disguise() == voice).collect::<Vec<_>>());
+            let (disguised, scraps): (Vec<_>, Vec<_>) = Disguise::ALL.into_iter().map(|voice| in_voice(Some(voice))).unzip();
+            let (mut takes, mut unused) = in_voice(None);
+            unused.extend(scraps.concat());
+            if takes.is_empty() && disguised.iter().any(|takes| !takes.is_empty()) {
+                notes.push(format!("{} was left out for having no normal speech.", speaker_of(&own[0].recording)));
+            }
             notes.extend(
                 unused.iter().map(|clip| format!("{} was left out for too little speech.", clip.recording.id())),
             );
@@ -91,7 +101,7 @@ impl Population {
             if sexes.len() > 1 {
                 return Err(own[0].recording.error("is of a speaker whose rows give different values of `sex`"));
             }
-            people.extend((!takes.is_empty()).then(|| Person { sex: sexes.first().map(|&sex| sex.into()), takes }));
+            people.extend((!takes.is_empty()).then(|| Person { sex: sexes.first().map(|&sex| sex.into()), takes, disguised: disguised.concat() }));
         }
         people.sort_by_cached_key(|person| person.takes[0].key());
         let line = Condition::of(clips.iter()).line;
@@ -152,11 +162,32 @@ impl Population {
     ) -> Result<Representations> {
         if self.is_generic() {
             let mut all = represent(wanted, system, context)?;
-            all.0.extend(self.stored_for(conditions, system)?);
+            all.0.extend(self.stored_for(conditions, system)?.0);
             return Ok(all);
         }
-        self.takes().for_each(|take| wanted.add(take, conditions.iter().copied()));
+        for condition in conditions {
+            self.takes_in(condition.voice).into_iter().for_each(|(_, take)| wanted.add(take, condition.searched()));
+        }
         represent(wanted, system, context)
+    }
+
+    /// The takes that stand for a voice, each with its speaker's number: real ones if enough speakers have them, and
+    /// otherwise the normal ones, to be disguised by simulation.
+    fn takes_in(&self, voice: Option<Disguise>) -> Vec<(usize, &Take)> {
+        let numbered = |takes: fn(&Person) -> &[Take]| {
+            self.people.iter().enumerate().flat_map(move |(speaker, person)| takes(person).iter().map(move |take| (speaker, take)))
+        };
+        let real: Vec<_> = numbered(|person| &person.disguised).filter(|(_, take)| take.clips[0].disguise() == voice).collect();
+        if real.chunk_by(|a, b| a.0 == b.0).count() >= MIN_SPEAKERS { real } else { numbered(|person| &person.takes).collect() }
+    }
+
+    /// Whether it can be put in a voice, which the generic population, having no audio, cannot.
+    pub(crate) fn can_voice(&self, voice: Option<Disguise>) -> bool {
+        voice.is_none() || !self.is_generic()
+    }
+
+    pub(crate) fn women(&self) -> f64 {
+        crate::screening::women(self.people.iter().map(|person| person.sex.as_deref()))
     }
 
     fn takes(&self) -> impl Iterator<Item = &Take> {

@@ -3,11 +3,12 @@
 use rayon::prelude::*;
 use unguise_evidence::allowance::Allowances;
 use unguise_evidence::fusion::fuse;
-use unguise_evidence::validation::{Observation, Relation, Trial, Validated, fold, fold_pairs};
+use unguise_evidence::validation::{Doubts, Observation, Relation, Trial, Validated, fold, fold_pairs};
 use unguise_report::{Calibrated, Side};
 
 use super::board::{Block, Board};
 use super::{Person, Population};
+use crate::screening::voice_name;
 use crate::speech::{Condition, Representations, Take};
 use crate::system::Member;
 use crate::{Digest, Error, Result, System};
@@ -16,6 +17,8 @@ use crate::{Digest, Error, Result, System};
 /// and the generic one.
 const CHOSEN_PRIOR: f64 = 0.25;
 const GENERIC_PRIOR: f64 = 0.95;
+/// The chance that a disguise which people can make themselves was made so, and not by software.
+const REAL_VOICE_PRIOR: f64 = 0.5;
 /// Takes of one day are enrolled together until they reach this share of the suspect's duration.
 const ENOUGH_SHARE: f64 = 0.8;
 
@@ -31,6 +34,30 @@ pub struct Panel {
     pub validated: Validated,
     pub facts: Calibrated,
     pub observations: Vec<Observation>,
+    /// The shift that gave each observation under the first engine, in half semitones.
+    pub restorations: Vec<i8>,
+}
+
+/// One engine's trials and case observations.
+struct Observed {
+    trials: Vec<Trial>,
+    observations: Vec<Observation>,
+    restorations: Vec<i8>,
+}
+
+impl Observed {
+    /// The higher score of two restorations, pair by pair. An impostor gets the same second chance as a suspect.
+    fn best(mut self, other: Observed) -> Observed {
+        for (own, other) in self.trials.iter_mut().zip(other.trials).filter(|(own, other)| other.observation.score > own.observation.score) {
+            *own = other;
+        }
+        for (place, (own, observation)) in self.observations.iter_mut().zip(other.observations).enumerate() {
+            if observation.score > own.score {
+                (*own, self.restorations[place]) = (observation, other.restorations[place]);
+            }
+        }
+        self
+    }
 }
 
 /// The groups of a person's takes that stand in for a suspect's recordings.
@@ -70,6 +97,11 @@ impl Layout<'_> {
             let sexes = person.sex.as_ref().zip(self.people[other].sex.as_ref());
             return sexes.is_none_or(|(a, b)| a == b).then_some(Relation::DifferentSpeakers);
         }
+        if take.clips[0].disguise().is_some() {
+            let session = |take: &Take| take.clips[0].recording.label("session").map(str::to_lowercase);
+            let same_day = session(take).is_some() && session(take) == session(&enrolled[0]);
+            return Some(if same_day { Relation::SameDay } else { Relation::DifferentDays });
+        }
         if take.day != enrolled[0].day {
             return Some(Relation::DifferentDays);
         }
@@ -107,7 +139,7 @@ impl Layout<'_> {
 
 impl Population {
     /// Calibrates with the population's takes in `conditions`, questioned then known, and observes the `subjects`,
-    /// whose takes go through those conditions' lines only.
+    /// whose takes go through those conditions' lines and restorations only.
     pub(crate) fn panel(
         &self,
         conditions: [Condition; 2],
@@ -117,12 +149,11 @@ impl Population {
         allowances: &Allowances,
     ) -> Result<Panel> {
         let [questioned, known] = conditions;
-        let people = || self.people.iter().enumerate();
         let layout = Layout {
             people: &self.people,
             spans_days: self.spans_days(),
-            rows: people().flat_map(|(speaker, person)| person.takes.iter().map(move |take| (speaker, take))).collect(),
-            columns: people()
+            rows: self.takes_in(questioned.voice),
+            columns: (self.people.iter().enumerate())
                 .flat_map(|(speaker, person)| enrolments(person, known).into_iter().map(move |takes| (speaker, takes)))
                 .collect(),
         };
@@ -132,26 +163,29 @@ impl Population {
             rows: (layout.rows.len()..).take(subjects.questioned.len()).collect(),
             columns: (layout.columns.len()..).take(subjects.suspects.len()).collect(),
         };
-        let run = |member: &Member| {
+        let observe = |member: &Member, questioned: Condition| {
             let rows = layout.rows.iter().map(|row| representations.get(member, row.1, questioned));
-            let rows = rows.chain(
-                subjects.questioned.iter().map(|take| representations.get(member, take, questioned.line_only())),
-            );
+            let rows = rows.chain(subjects.questioned.iter().map(|take| representations.get(member, take, questioned.for_case())));
             let enrol = |takes: &[Take], condition| {
-                member
-                    .engine
-                    .enrol(&takes.iter().map(|take| representations.get(member, take, condition)).collect::<Vec<_>>())
+                member.engine.enrol(&takes.iter().map(|take| representations.get(member, take, condition)).collect::<Vec<_>>())
             };
             let columns = layout.columns.iter().map(|column| enrol(column.1, known));
-            let columns = columns.chain(subjects.suspects.iter().map(|takes| enrol(takes, known.line_only())));
-            let board = Board::new(member, rows.collect(), columns.collect(), [&row_owners, &column_owners]);
-            (layout.trials(&board), board.observe(&case, &layout.block(|_| true)))
+            let columns = columns.chain(subjects.suspects.iter().map(|takes| enrol(takes, known.for_case())));
+            let board = Board::new(member, rows.collect(), columns.collect(), [&row_owners, &column_owners], questioned.voice.is_some());
+            let observations = board.observe(&case, &layout.block(|_| true));
+            Observed { trials: layout.trials(&board), restorations: vec![questioned.restoration; observations.len()], observations }
         };
-        let (trials, observations): (Vec<_>, Vec<_>) = system.members.iter().map(run).unzip();
-        let fused = fuse(trials, observations);
-        let prior = if self.is_generic() { GENERIC_PRIOR } else { CHOSEN_PRIOR };
+        let search = |member| questioned.searched().into_iter().map(|one| observe(member, one)).reduce(Observed::best).expect("there is a condition");
+        let mut engines: Vec<Observed> = system.members.iter().map(search).collect();
+        let restorations = std::mem::take(&mut engines[0].restorations);
+        let (trials, observations) = engines.into_iter().map(|engine| (engine.trials, engine.observations)).unzip();
+        let (fused, simulated) = (fuse(trials, observations), layout.rows[0].1.treatment(questioned).voice);
+        let doubts = Doubts {
+            mismatch: if self.is_generic() { GENERIC_PRIOR } else { CHOSEN_PRIOR },
+            real_voice: if simulated.is_some_and(|voice| !voice.is_electronic()) { REAL_VOICE_PRIOR } else { 0.0 },
+        };
         let seed = Digest::of(&self.takes().map(Take::key).collect::<Vec<_>>()).seed();
-        let validated = Validated::new(&fused.trials, allowances, prior, seed)
+        let validated = Validated::new(&fused.trials, allowances, doubts, seed)
             .map_err(|cause| Error::input(&self.name, format!("cannot calibrate {}: {cause}", system.name)))?;
         let side = |condition: Condition, units: Vec<&[Take]>| Side {
             condition: condition.to_string(),
@@ -159,11 +193,13 @@ impl Population {
                 / units.len() as f64,
         };
         let facts = Calibrated {
-            questioned: side(questioned, layout.rows.iter().map(|row| std::slice::from_ref(row.1)).collect()),
+            disguise: voice_name(questioned.voice).into(),
+            simulated: simulated.is_some(),
+            questioned: side(Condition { voice: simulated, ..questioned }, layout.rows.iter().map(|row| std::slice::from_ref(row.1)).collect()),
             known: side(known, layout.columns.iter().map(|column| column.1).collect()),
             engine_weights: fused.weights,
             validation: validated.validation.clone(),
         };
-        Ok(Panel { validated, facts, observations: fused.observations })
+        Ok(Panel { validated, facts, observations: fused.observations, restorations })
     }
 }

@@ -46,6 +46,7 @@ pub fn list(path: &Path) -> Result<Vec<Recording>> {
                 "annotation" => {
                     return Err(row.error("annotation files are not read\n  give the region in `start` and `end`"));
                 }
+                "sex" if ["unknown", "u", "n/a", "na", "?", "-"].contains(&cell.to_lowercase().as_str()) => {}
                 "sex" => drop(recording.labels.insert(column.clone(), canonical(column, cell))),
                 _ => drop(recording.labels.insert(column.clone(), cell.into())),
             }

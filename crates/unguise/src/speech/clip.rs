@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use unguise_audio::Line;
 use unguise_engines::Tensors;
-use unguise_features::{Detector, Fingerprint, STEPS_PER_S, bandwidth_hz, clipped_share};
+use unguise_features::{Detector, Disguise, Fingerprint, STEPS_PER_S, bandwidth_hz, clipped_share};
 use unguise_report::Exhibit;
 
 use crate::cache::Entry;
@@ -57,6 +57,11 @@ pub struct Clip {
 }
 
 impl Clip {
+    /// The disguise that its `condition` says it was spoken in.
+    pub fn disguise(&self) -> Option<Disguise> {
+        Disguise::named(self.recording.label("condition")?)
+    }
+
     /// The clip as findings describe it.
     pub fn exhibit(&self) -> Exhibit {
         let Clip { recording, survey } = self;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use rayon::prelude::*;
 use unguise_audio::Signal;
 use unguise_engines::{Measurement, Representation, Tensors};
-use unguise_features::{Degradation, STEPS_PER_S, Speech, degrade};
+use unguise_features::{Degradation, STEPS_PER_S, Speech, degrade, restore};
 
 use super::{Condition, Take};
 use crate::cache::Entry;
@@ -59,16 +59,19 @@ fn load(take: &Take) -> Result<Vec<Signal>> {
     take.clips.iter().map(load).collect()
 }
 
-/// The take's clips through the treatment's line and noise, joined.
+/// The take's clips through the treatment's disguise, noise and line, joined.
 fn transmit(take: &Take, signals: Vec<Signal>, treatment: Condition, system: &System) -> Speech {
     let parts = take.clips.iter().zip(signals).map(|(clip, signal)| {
+        let seed = Digest::of(&(clip.survey.content, take.region_s)).seed();
+        // One strength for the whole take, drawn so that the population covers the range.
+        let disguised = treatment.voice.map(|voice| voice.draw(Digest::of(&(take.key(), voice)).seed()).apply(&signal, seed));
         let degradation = Degradation {
             line: treatment.line.filter(|&line| clip.survey.line() < Some(line)),
             snr_db: treatment.snr_db.map(f32::from),
             noise_slope_db: NOISE_SLOPE_DB,
-            seed: Digest::of(&(clip.survey.content, take.region_s)).seed(),
+            seed,
         };
-        let mut speech = system.detector().mark(degrade(signal, &degradation, system.detector()));
+        let mut speech = system.detector().mark(degrade(disguised.unwrap_or(signal), &degradation, system.detector()));
         // Should noise hide all the speech from the detector, the engine gets every frame, and the trial is a hard one.
         if speech.net_steps() < STEPS_PER_S / 4 {
             speech.steps.fill(true);
@@ -95,12 +98,14 @@ fn measure<'a>(
     let missing: Vec<Condition> =
         treatments.iter().filter(|treatment| jobs.iter().any(|job| lacks(job, treatment))).copied().collect();
     let mut signals = if missing.is_empty() { Vec::new() } else { load(take)? };
-    for durations in missing.chunk_by(|a, b| (a.line, a.snr_db) == (b.line, b.snr_db)) {
+    for durations in missing.chunk_by(|a, b| (a.voice, a.line, a.snr_db) == (b.voice, b.line, b.snr_db)) {
         // The last use takes the audio itself, so that a long recording is never held twice.
         let signals = if durations.last() == missing.last() { std::mem::take(&mut signals) } else { signals.clone() };
         let whole = transmit(take, signals, durations[0], system);
         for treatment in durations {
             let cut = treatment.speech_s.map(|speech_s| whole.excerpt(0..usize::from(speech_s) * STEPS_PER_S));
+            let restored = |speech: &Speech| Speech { signal: restore(&speech.signal, treatment.restoration), steps: speech.steps.clone() };
+            let cut = if treatment.restoration == 0 { cut } else { Some(restored(cut.as_ref().unwrap_or(&whole))) };
             for (member, job) in system.members.iter().zip(&mut jobs).filter(|(_, job)| lacks(job, treatment)) {
                 let measurement = member.engine.measure(cut.as_ref().unwrap_or(&whole));
                 job.fresh.push((

@@ -35,6 +35,8 @@ impl Take {
     /// What of `condition` this take has not reached already.
     pub fn treatment(&self, condition: Condition) -> Condition {
         Condition {
+            voice: condition.voice.filter(|&voice| self.clips[0].disguise() != Some(voice)),
+            restoration: condition.restoration,
             line: condition.line.filter(|&line| self.clips.iter().any(|clip| clip.survey.line() < Some(line))),
             snr_db: condition.snr_db,
             speech_s: condition.speech_s.filter(|&speech_s| self.speech_s > CUT_ABOVE * f64::from(speech_s)),

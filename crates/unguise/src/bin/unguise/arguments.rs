@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, value_parser};
 use unguise::recording::Filter;
+use unguise::screening::DisguiseChoice;
 use unguise_audio::{Line, RATES_HZ};
+use unguise_features::Disguise;
 
 /// Forensic voice comparison with validated likelihood ratios.
 ///
@@ -33,10 +35,14 @@ pub enum Command {
     Compare(Compare),
     /// Measure a system on a population, as a comparison would calibrate on it
     Validate(Validate),
-    /// Show each recording's format, repairs, net speech and quality
+    /// Show each recording's format, repairs, net speech, quality, F0 and disguise screening
     Inspect(Recordings),
     /// Write the samples that an analysis would take in, as a float WAV file
     Convert(Convert),
+    /// Write a recording in a simulated disguise, room, noise or line, as a float WAV file
+    Simulate(Simulate),
+    /// Give the F0 every 10 ms, as time,f0 with 0 where unvoiced
+    Pitch(Pitch),
     /// Write the MFCCs or filterbanks of every frame to a Kaldi archive
     Features(Features),
     /// Train a system; run the same command again to resume
@@ -106,6 +112,9 @@ pub struct Compare {
     /// The known recordings' track, from 1, where no manifest says
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
     pub suspect_channel: Option<u16>,
+    /// The questioned voice, where the examiner overrules the screening [default: auto]
+    #[arg(long, value_name = "KIND", value_parser = disguise_choice())]
+    pub disguise: Option<DisguiseChoice>,
     /// A verbal scale to use in place of ENFSI's
     #[arg(long, value_name = "F.toml")]
     pub scale: Option<PathBuf>,
@@ -117,6 +126,18 @@ pub struct Compare {
 fn line() -> impl TypedValueParser<Value = Line> {
     let named = |name: String| Line::ALL.into_iter().find(|line| line.name() == name).expect("clap checked the name");
     PossibleValuesParser::new(Line::ALL.map(Line::name)).map(named)
+}
+
+fn disguise() -> impl TypedValueParser<Value = Disguise> {
+    PossibleValuesParser::new(Disguise::ALL.map(Disguise::name)).map(|name| Disguise::named(&name).expect("clap checked the name"))
+}
+
+fn disguise_choice() -> impl TypedValueParser<Value = DisguiseChoice> {
+    PossibleValuesParser::new(DisguiseChoice::names()).try_map(DisguiseChoice::try_from)
+}
+
+fn between(low: f32, high: f32) -> impl Fn(&str) -> Result<f32, String> + Clone {
+    move |text| text.parse().ok().filter(|value| (low..=high).contains(value)).ok_or(format!("must be a number from {low} to {high}"))
 }
 
 fn rate() -> impl TypedValueParser<Value = u32> {
@@ -131,6 +152,9 @@ pub struct Validate {
     pub filters: Filters,
     #[command(flatten)]
     pub system: SystemName,
+    /// Put the questioned side in a disguise
+    #[arg(long, value_name = "KIND", value_parser = disguise())]
+    pub disguise: Option<Disguise>,
     /// Pass the questioned side through a simulated line
     #[arg(long, value_parser = line())]
     pub line: Option<Line>,
@@ -153,6 +177,47 @@ pub struct Convert {
     pub rate: Option<u32>,
     #[command(flatten)]
     pub channel: Channel,
+}
+
+#[derive(Args)]
+#[command(allow_negative_numbers = true)]
+pub struct Simulate {
+    #[command(flatten)]
+    pub files: Convert,
+    #[arg(long, value_name = "KIND", value_parser = disguise())]
+    pub disguise: Option<Disguise>,
+    /// From 0, the mildest that calibrations use, to 1, the strongest
+    #[arg(long, default_value_t = 0.5, requires = "disguise", value_parser = between(0.0, 1.0))]
+    pub strength: f32,
+    /// Move the pitch by this much, whatever the disguise would
+    #[arg(long, value_name = "SEMITONES", value_parser = between(-24.0, 24.0))]
+    pub pitch: Option<f32>,
+    /// Move the formants by this much, whatever the disguise would
+    #[arg(long, value_name = "SEMITONES", value_parser = between(-12.0, 12.0))]
+    pub formants: Option<f32>,
+    /// Add a room with this reverberation time
+    #[arg(long, value_name = "SECONDS", value_parser = between(0.05, 5.0))]
+    pub reverb: Option<f32>,
+    /// Add pink noise, down to this signal-to-noise ratio
+    #[arg(long, value_name = "DB", value_parser = between(0.0, 60.0))]
+    pub snr: Option<f32>,
+    #[arg(long, value_parser = line())]
+    pub line: Option<Line>,
+}
+
+#[derive(Args)]
+pub struct Pitch {
+    pub file: PathBuf,
+    #[arg(long, value_name = "HZ", default_value_t = 75.0)]
+    pub floor: f64,
+    /// Raise it to about 1000 for falsetto
+    #[arg(long, value_name = "HZ", default_value_t = 600.0)]
+    pub ceiling: f64,
+    #[command(flatten)]
+    pub channel: Channel,
+    /// [default: standard output]
+    #[arg(long, value_name = "F.csv")]
+    pub out: Option<PathBuf>,
 }
 
 #[derive(Args)]

@@ -12,7 +12,9 @@ use unguise::compare::{Case, Method, PopulationChoice, Request};
 use unguise::output::{Draft, check_free, check_not_input, new_results_folder};
 use unguise::speech::Condition;
 use unguise::{Context, Recipe, Recording, System, builtin, systems};
-use unguise_features::FrontEnd;
+use unguise::simulate::Simulation;
+use unguise_audio::Signal;
+use unguise_features::{FrontEnd, PitchTracker};
 
 use crate::arguments::*;
 use crate::progress::Progress;
@@ -39,7 +41,9 @@ pub fn run(arguments: Arguments, progress: &Progress) -> Result<ExitCode> {
         Command::Compare(arguments) => return session.compare(arguments),
         Command::Validate(arguments) => return session.validate(arguments),
         Command::Inspect(arguments) => session.inspect(arguments),
-        Command::Convert(arguments) => session.convert(arguments),
+        Command::Convert(arguments) => session.convert(arguments, |signal| signal),
+        Command::Simulate(arguments) => session.simulate(arguments),
+        Command::Pitch(arguments) => session.pitch(arguments),
         Command::Features(arguments) => session.features(arguments),
         Command::Train(arguments) => session.train(arguments),
         Command::Embed(arguments) => session.embed(arguments),
@@ -113,6 +117,7 @@ impl Session<'_> {
         }
         case.population.filters.extend(arguments.filters.filters.iter().cloned());
         case.system = arguments.system.system.clone().or(case.system);
+        case.request.disguise = arguments.disguise.unwrap_or(case.request.disguise);
         if let Some(path) = &arguments.scale {
             case.request.scale = unguise::compare::read_scale(path)?;
         }
@@ -146,9 +151,9 @@ impl Session<'_> {
         let method = Method {
             system: &system,
             population: &choice.open(&system, &self.context)?,
-            allowances: &builtin::allowances(),
+            allowances: &builtin::allowances(), screener: &builtin::screener()?,
         };
-        let questioned = Condition { line: arguments.line, snr_db: arguments.snr, speech_s: arguments.duration };
+        let questioned = Condition { voice: arguments.disguise, line: arguments.line, snr_db: arguments.snr, speech_s: arguments.duration, restoration: 0 };
         match unguise::validate::validate(&method, [questioned, Condition::default()], &self.context)? {
             Ok(validity) => self.print(&validity, || render::validity(&validity)).map(|()| ExitCode::SUCCESS),
             Err(refusal) => {
@@ -163,11 +168,34 @@ impl Session<'_> {
         self.print(&inspections, || inspections.iter().map(render::inspection).collect())
     }
 
-    fn convert(&self, arguments: Convert) -> Result<()> {
-        let [recording] = &self.inputs_for(&arguments.out, &[arguments.input], arguments.channel)?[..] else {
-            return Err(wrong_usage("IN must be one recording"));
+    fn signal_of(&self, recordings: Vec<Recording>) -> Result<Signal> {
+        let [recording] = &recordings[..] else { return Err(wrong_usage("the input must be one recording")) };
+        Ok(recording.signal(&self.context)?)
+    }
+
+    fn simulate(&self, arguments: Simulate) -> Result<()> {
+        let Simulate { files, disguise, strength, pitch, formants, reverb, snr, line } = arguments;
+        let simulation = Simulation { disguise, strength, pitch_semitones: pitch, formant_semitones: formants, decay_s: reverb, snr_db: snr, line };
+        self.convert(files, |signal| simulation.apply(signal))
+    }
+
+    fn pitch(&self, arguments: Pitch) -> Result<()> {
+        let (tracker, paths) = (PitchTracker { floor_hz: arguments.floor, ceiling_hz: arguments.ceiling }, [arguments.file]);
+        tracker.check().map_err(|cause| wrong_usage(&cause.to_string()))?;
+        let recordings = match &arguments.out {
+            Some(out) => self.inputs_for(out, &paths, arguments.channel)?,
+            None => self.list(&paths, arguments.channel.channel)?,
         };
-        let signal = recording.signal(&self.context)?;
+        let pitch = tracker.track(&self.signal_of(recordings)?);
+        let times: Vec<f64> = (0..pitch.f0_hz.len()).map(|frame| pitch.time_s(frame)).collect();
+        let table = || times.iter().zip(&pitch.f0_hz).fold("time,f0\n".to_owned(), |text, (time_s, f0_hz)| text + &format!("{time_s:.4},{f0_hz:.2}\n"));
+        let Some(out) = arguments.out else { return self.print(&json!({ "time": times, "f0": pitch.f0_hz }), table) };
+        unguise::output::write_files([(&out, table())])?;
+        self.wrote(&out, format!("{} frames", times.len()))
+    }
+
+    fn convert(&self, arguments: Convert, change: impl FnOnce(Signal) -> Signal) -> Result<()> {
+        let signal = change(self.signal_of(self.inputs_for(&arguments.out, &[arguments.input], arguments.channel)?)?);
         let (signal, mut draft) =
             (signal.at_rate(arguments.rate.unwrap_or(signal.rate_hz)), Draft::new(&arguments.out)?);
         draft.put(|out| signal.write_wav(out))?;

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use unguise::evaluate::Evaluation;
-use unguise::inspect::Inspection;
+use unguise::inspect::{Channel, Inspection};
 use unguise::validate::Validity;
-use unguise_report::{Calibrated, Comparison, Exhibit, Findings, Outcome, PopulationFacts, Refusal};
+use unguise_report::{Calibrated, Comparison, Exhibit, Findings, Hypothesis, Outcome, PopulationFacts, Refusal, Screening};
 
 /// More pairs than this are left to `lrs.csv`.
 const SHOWN_PAIRS: usize = 20;
@@ -29,11 +29,17 @@ pub fn refusal(refusal: &Refusal) -> String {
     format!("Refused: {}\n  {}\n", refusal.reason, refusal.remedy)
 }
 
+fn hypothesis(findings: &Findings, hypothesis: &Hypothesis) -> String {
+    let simulated = hypothesis.calibration.is_some_and(|index| findings.calibrations[index].simulated);
+    let ratio = hypothesis.log10_lr.map_or("not weighed".into(), |ratio| format!("LR {ratio}"));
+    format!("{} {:.0} % ({ratio}{})", hypothesis.disguise, 100.0 * hypothesis.probability, if simulated { ", simulated" } else { "" })
+}
+
 fn comparison(findings: &Findings, pair: &Comparison) -> String {
     let title = format!("{} against {}", findings.questioned[pair.questioned].id, findings.suspects[pair.suspect].name);
     match &pair.outcome {
         Outcome::Refused { refusal: reason } => format!("{title}\n{}\n", refusal(reason)),
-        Outcome::Weighed { evidence, verbal, calibration } => {
+        Outcome::Weighed { evidence, verbal, calibration, hypotheses } => {
             let ([low, high], lr) = (evidence.interval, evidence.log10_lr);
             let validation = &findings.calibrations[*calibration].validation;
             let limits = [
@@ -43,6 +49,7 @@ fn comparison(findings: &Findings, pair: &Comparison) -> String {
             let lines = labelled([
                 ("Likelihood ratio", format!("{lr} (log10 {:.2}; 95 % interval {low} to {high})", lr.log10())),
                 ("In words", verbal.clone()),
+                ("Disguise", hypotheses.iter().map(|one| hypothesis(findings, one)).collect::<Vec<_>>().join("; ")),
                 ("Limited", limits.iter().filter(|limit| limit.0).map(|limit| limit.1).collect::<Vec<_>>().join("; ")),
                 ("Validation", format!("Cllr {:.3}, EER {}", validation.metrics.cllr, percent(validation.metrics.eer))),
             ]);
@@ -69,7 +76,7 @@ pub fn findings(findings: &Findings, out: &Path) -> String {
 }
 
 pub fn validity(validity: &Validity) -> String {
-    let Calibrated { questioned, known, validation, .. } = &validity.calibrated;
+    let Calibrated { disguise, simulated, questioned, known, validation, .. } = &validity.calibrated;
     let (metrics, trials, units) = (validation.metrics, validation.trials, validation.units);
     let [above_1, from_10, from_100] =
         [metrics.different_above_1, metrics.different_at_least_10, metrics.different_at_least_100].map(percent);
@@ -78,6 +85,7 @@ pub fn validity(validity: &Validity) -> String {
         ("Days", validity.population.days.join(" ")),
         ("Left out", validity.population.notes.join(" ")),
         ("System", validity.system.name.clone()),
+        ("Disguise", if *simulated || disguise == "none" { String::new() } else { format!("{disguise}, in real recordings") }),
         ("Questioned side", format!("{} (mean {:.1} s)", questioned.condition, questioned.mean_speech_s)),
         ("Known side", format!("{} (mean {:.1} s)", known.condition, known.mean_speech_s)),
         (
@@ -105,7 +113,14 @@ fn speech(exhibit: &Exhibit) -> String {
     format!("{net_s:.2} s of speech, SNR {snr_db:.0} dB, up to {:.1} kHz, {clipped} clipped{line}", bandwidth_hz / 1e3)
 }
 
-pub fn inspection(Inspection { exhibit, different_channels }: &Inspection) -> String {
+fn voice(screening: &Screening) -> String {
+    let pitch = screening.median_f0_hz.map(|f0_hz| format!("median F0 {f0_hz:.0} Hz, ")).unwrap_or_default();
+    let voices = screening.voices.iter().filter(|voice| voice.1 >= 0.01).map(|(name, probability)| format!("{name} {:.0} %", 100.0 * probability));
+    format!("{pitch}{:.0} % voiced; disguise {}", 100.0 * screening.voiced_share, voices.collect::<Vec<_>>().join(", "))
+}
+
+pub fn inspection(Inspection { channel, different_channels }: &Inspection) -> String {
+    let exhibit = &channel.exhibit;
     let format = format!(
         "{}, {} Hz, {} channel(s), {:.2} s",
         exhibit.format, exhibit.rate_hz, exhibit.channels, exhibit.duration_s
@@ -115,9 +130,11 @@ pub fn inspection(Inspection { exhibit, different_channels }: &Inspection) -> St
         ("  SHA-256", exhibit.sha256.clone()),
         ("  Handling", exhibit.notes.join("; ")),
     ]);
-    let channels = if different_channels.is_empty() { std::slice::from_ref(exhibit) } else { different_channels };
-    let lines: String =
-        channels.iter().map(|one| labelled([(&format!("  Channel {}", one.channel), speech(one))])).collect();
+    let channels = if different_channels.is_empty() { std::slice::from_ref(channel) } else { different_channels };
+    let describe = |Channel { exhibit, screening }: &Channel| {
+        labelled([(&format!("  Channel {}", exhibit.channel), speech(exhibit)), ("    Voice", screening.as_ref().map(voice).unwrap_or_default())])
+    };
+    let lines: String = channels.iter().map(describe).collect();
     format!("{}\n{head}{lines}", exhibit.id)
 }
 

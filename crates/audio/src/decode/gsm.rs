@@ -1,6 +1,6 @@
-//! The GSM 06.10 full-rate codec, as WAV files pack it and as a line applies it.
+//! The GSM 06.10 full-rate codec, as WAV files pack it.
 
-use oxideav_gsm::{DecoderState, EncoderState, FRAME_SAMPLES, MSGSM_BLOCK_LEN, UnpackedFrame};
+use oxideav_gsm::{DecoderState, FRAME_SAMPLES, MSGSM_BLOCK_LEN, UnpackedFrame};
 
 use crate::{Error, Result};
 
@@ -18,14 +18,4 @@ pub fn decode_blocks(data: &[u8]) -> Result<Vec<i16>> {
         samples.extend(decoder.decode_frame(&second));
     }
     Ok(samples)
-}
-
-/// Encodes and decodes 8 kHz samples in place.
-pub fn round_trip(samples: &mut [i16]) {
-    let (mut encoder, mut decoder) = (EncoderState::new(), DecoderState::new());
-    for chunk in samples.chunks_mut(FRAME_SAMPLES) {
-        let mut frame = [0; FRAME_SAMPLES];
-        frame[..chunk.len()].copy_from_slice(chunk);
-        chunk.copy_from_slice(&decoder.decode_frame(&encoder.encode_frame(&frame))[..chunk.len()]);
-    }
 }

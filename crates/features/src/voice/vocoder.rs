@@ -1,0 +1,111 @@
+//! A source-filter vocoder, in which pitch, formants and voicing change apart from one another.
+//!
+//! Every 10 ms the spectral envelope is measured over three periods and averaged over one harmonic spacing, which
+//! removes the trace of the old pitch. A minimum-phase filter with that envelope, warped and reshaped, is then
+//! driven by pulses at the new pitch mixed with noise.
+
+use std::f32::consts::{LN_10, TAU};
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use realfft::num_complex::Complex;
+use unguise_audio::Signal;
+
+use super::Alteration;
+use crate::spectrum::Transform;
+use crate::{PitchTracker, STEPS_PER_S, log_floored};
+
+/// Unvoiced frames are analysed as if at this pitch.
+const UNVOICED_HZ: f32 = 200.0;
+/// A resonance or a gap that a pinched nose adds: its frequency, its width and its height in dB.
+const NASAL_SHAPE: [(f32, f32, f32); 5] = [(280.0, 120.0, 7.0), (720.0, 200.0, -10.0), (1_150.0, 180.0, 6.0), (2_000.0, 300.0, -8.0), (2_700.0, 300.0, 4.0)];
+
+/// The log power of the envelope around sample `centre`, in each bin.
+fn envelope(signal: &Signal, centre: usize, f0_hz: f32, transform: &mut Transform) -> Vec<f32> {
+    let (size, period) = (transform.samples.len(), signal.rate_hz as f32 / f0_hz);
+    let half = ((1.5 * period) as usize).min(size / 2 - 1);
+    let (turn, mut phasor) = (Complex::cis(TAU / (2 * half) as f32), Complex::new(1.0, 0.0));
+    transform.load((0..2 * half).map(|i| {
+        phasor *= turn;
+        (centre + i).checked_sub(half).and_then(|at| signal.samples.get(at)).map_or(0.0, |x| x * (0.5 - 0.5 * phasor.re))
+    }));
+    transform.forward();
+    // Sums from the top down keep the weak high bins exact. Below the fundamental, the envelope is held level.
+    let (bins, spacing) = (transform.spectrum.len(), size as f64 / f64::from(period));
+    let mut above = vec![0.0f64; bins + 1];
+    (0..bins).rev().for_each(|bin| above[bin] = above[bin + 1] + f64::from(transform.spectrum[bin].norm_sqr()));
+    let at = |place: f64| above[place as usize] + (place - f64::from(place as u32)) * (above[place as usize + 1] - above[place as usize]);
+    let smoothed = |bin: usize| {
+        let low = (bin as f64 + 0.5 - spacing / 2.0).clamp(spacing / 2.0, bins as f64 - spacing - 0.01);
+        ((at(low) - at(low + spacing)) / (spacing * 0.75 * half as f64)) as f32
+    };
+    let mut powers: Vec<f32> = (0..bins).map(smoothed).collect();
+    log_floored(&mut powers, 1e-14);
+    powers
+}
+
+/// The minimum-phase response with these log powers.
+fn minimum_phase(log_powers: impl Iterator<Item = f32>, transform: &mut Transform) -> Vec<Complex<f32>> {
+    let size = transform.samples.len();
+    transform.spectrum.iter_mut().zip(log_powers).for_each(|(bin, log)| *bin = (log / size as f32).into());
+    transform.inverse();
+    // Keeping only the causal half of the cepstrum also halves the logs, from power to amplitude.
+    [0, size / 2].iter().for_each(|&edge| transform.samples[edge] /= 2.0);
+    transform.samples[size / 2 + 1..].fill(0.0);
+    transform.forward();
+    transform.spectrum.iter().map(|log| log.exp()).collect()
+}
+
+/// The alteration's fixed change of log power at a frequency.
+fn colouring(alteration: &Alteration, frequency_hz: f32, scale: f32) -> f32 {
+    let bump = |&(centre_hz, width_hz, height_db): &(f32, f32, f32)| height_db * (-((frequency_hz / scale - centre_hz) / width_hz).powi(2) / 2.0).exp();
+    let low_cut_db = alteration.low_cut_db * (1.0 - frequency_hz / 1_000.0).max(0.0);
+    (alteration.nasality * NASAL_SHAPE.iter().map(bump).sum::<f32>() - low_cut_db) * LN_10 / 10.0
+}
+
+pub fn resynthesise(signal: &Signal, alteration: &Alteration, seed: u64) -> Signal {
+    let (rate_hz, hop) = (signal.rate_hz as f32, signal.rate_hz as usize / STEPS_PER_S);
+    let (pitch, mut rng) = (PitchTracker::WIDE.track(&signal.at_rate(signal.rate_hz.min(8_000))), ChaCha8Rng::seed_from_u64(seed));
+    let mut transform = Transform::new((5 * hop).next_power_of_two());
+    let (size, bins) = (transform.samples.len(), transform.spectrum.len());
+    let (bin_hz, warp) = (rate_hz / size as f32, (-alteration.formant_semitones / 12.0).exp2());
+    let (tremor_hz, nose_scale) = (rng.random_range(4.0..7.0), rng.random_range(0.85..1.15));
+    let colour: Vec<f32> = (0..bins).map(|bin| colouring(alteration, bin as f32 * bin_hz, nose_scale)).collect();
+    let (mut samples, mut next_pulse) = (vec![0.0; signal.samples.len()], 0.0f32);
+    for start in (0..samples.len()).step_by(hop) {
+        let time_s = (start + hop / 2) as f64 / f64::from(rate_hz);
+        let (f0_hz, periodicity) = pitch.at(time_s);
+        let measured = envelope(signal, start + hop / 2, if f0_hz > 0.0 { f0_hz } else { UNVOICED_HZ }, &mut transform);
+        let warped = |bin: usize| {
+            let place = (bin as f32 * warp).min(bins as f32 - 1.001);
+            measured[place as usize] + (place - f32::from(place as u16)) * (measured[place as usize + 1] - measured[place as usize]) + colour[bin]
+        };
+        let response = minimum_phase((0..bins).map(warped), &mut transform);
+
+        // The pulses in this hop, each at its exact fraction of a sample, with unit power.
+        let mut pulses = vec![Complex::new(0.0, 0.0); bins];
+        let tremor = alteration.tremor_semitones * (std::f64::consts::TAU * tremor_hz * time_s).sin() as f32;
+        let period = rate_hz / (f0_hz * ((alteration.pitch_semitones + tremor) / 12.0).exp2()).clamp(40.0, 1_000.0);
+        while f0_hz > 0.0 && alteration.breath < 1.0 && next_pulse < hop as f32 {
+            let (turn, mut phasor) = (Complex::cis(-TAU * next_pulse / size as f32), Complex::from(period.sqrt()));
+            pulses[1..].iter_mut().for_each(|bin| {
+                phasor *= turn;
+                *bin += phasor;
+            });
+            next_pulse += period * (1.0 + alteration.jitter * 12f32.sqrt() * (rng.random::<f32>() - 0.5));
+        }
+        next_pulse = (next_pulse - hop as f32).max(0.0);
+
+        transform.load((0..hop).map(|_| 12f32.sqrt() * (rng.random::<f32>() - 0.5)));
+        transform.forward();
+        let roughness = if f0_hz > 0.0 { (1.0 - periodicity).powi(2) } else { 1.0 };
+        for (bin, (value, (pulses, response))) in transform.spectrum.iter_mut().zip(pulses.iter().zip(&response)).enumerate() {
+            // Voices are noisier at high frequencies.
+            let noisy = (alteration.breath + roughness + (bin as f32 * bin_hz / 7_000.0).powi(3)).min(1.0);
+            *value = (*value * noisy.sqrt() + pulses * (1.0 - noisy).sqrt()) * response / size as f32;
+        }
+        transform.inverse();
+        samples[start..].iter_mut().zip(&transform.samples).for_each(|(sample, x)| *sample += x);
+    }
+    Signal { rate_hz: signal.rate_hz, samples }
+}

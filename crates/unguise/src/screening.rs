@@ -1,0 +1,161 @@
+//! Which disguise a recording shows, judged from that recording alone and never from its likeness to a suspect.
+//!
+//! A classifier on the built-in i-vector and the F0 track knows men and women in each voice. A raised male voice
+//! and a woman's own can be much alike, so the population's sexes, where it declares them, say which to expect.
+
+use serde::{Deserialize, Serialize};
+use unguise_audio::{Signal, TELEPHONE_RATE_HZ};
+use unguise_engines::Tensors;
+use unguise_engines::backend::Classifier;
+use unguise_features::{Disguise, Pitch, PitchTracker, Prosody, STEPS_PER_S};
+use unguise_report::Screening;
+
+use crate::speech::MIN_SPEECH_S;
+use crate::{Context, Recording, Result, System};
+
+/// The voice as it is, then each disguise.
+pub const VOICES: usize = 1 + Disguise::ALL.len();
+/// The chance that a questioned voice is undisguised, before it is heard. The disguises share the rest.
+const NORMAL_PRIOR: f64 = 0.6;
+/// The classifier learnt from simulation and is too sure of itself elsewhere, so its log-likelihoods are scaled.
+const TEMPER: f64 = 0.8;
+/// Voices less probable than this are not weighed.
+const MIN_PROBABILITY: f64 = 0.02;
+/// A figure of the F0 track needs no more points than this.
+const TRACK_POINTS: usize = 600;
+
+/// The voice with this index: `None` is the undisguised one.
+pub fn voice(index: usize) -> Option<Disguise> {
+    index.checked_sub(1).map(|index| Disguise::ALL[index])
+}
+
+pub fn voice_name(voice: Option<Disguise>) -> &'static str {
+    voice.map_or("none", Disguise::name)
+}
+
+/// The share of women to expect from some people's declared sexes. A label can be wrong, so it is never 0 or 1.
+pub fn women<'a>(sexes: impl IntoIterator<Item = Option<&'a str>>) -> f64 {
+    let shares: Vec<f64> = sexes.into_iter().map(|sex| if sex == Some("f") { 0.999 } else if sex == Some("m") { 0.001 } else { 0.5 }).collect();
+    if shares.is_empty() { 0.5 } else { shares.iter().sum::<f64>() / shares.len() as f64 }
+}
+
+/// What a comparison takes the questioned voice to be.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub enum DisguiseChoice {
+    /// Whatever screening finds.
+    #[default]
+    Auto,
+    /// The examiner's own finding.
+    Given(Option<Disguise>),
+}
+
+impl DisguiseChoice {
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        ["auto"].into_iter().chain((0..VOICES).map(|index| voice_name(voice(index))))
+    }
+
+    /// The voices to weigh, most probable first, with probabilities that sum to 1.
+    pub(crate) fn voices(self, screening: Option<&Screening>) -> Vec<(Option<Disguise>, f64)> {
+        match (self, screening) {
+            (DisguiseChoice::Given(voice), _) => vec![(voice, 1.0)],
+            (DisguiseChoice::Auto, None) => vec![(None, 1.0)],
+            (DisguiseChoice::Auto, Some(screening)) => {
+                let plausible = screening.voices.iter().filter(|voice| voice.1 >= MIN_PROBABILITY);
+                let total: f64 = plausible.clone().map(|voice| voice.1).sum();
+                plausible.map(|(name, probability)| (Disguise::named(name), probability / total)).collect()
+            }
+        }
+    }
+}
+
+impl TryFrom<String> for DisguiseChoice {
+    type Error = String;
+
+    fn try_from(name: String) -> std::result::Result<Self, String> {
+        match Self::names().position(|known| known.eq_ignore_ascii_case(&name)) {
+            Some(index) => Ok(index.checked_sub(1).map_or(DisguiseChoice::Auto, |index| DisguiseChoice::Given(voice(index)))),
+            None => Err(format!("{name:?} is not one of {}", Self::names().collect::<Vec<_>>().join(", "))),
+        }
+    }
+}
+
+impl From<DisguiseChoice> for String {
+    fn from(choice: DisguiseChoice) -> String {
+        if let DisguiseChoice::Given(voice) = choice { voice_name(voice) } else { "auto" }.into()
+    }
+}
+
+/// What screening measures in a recording.
+pub struct Cues {
+    /// The i-vector, then the prosody.
+    pub vector: Vec<f32>,
+    prosody: Prosody,
+    pitch: Pitch,
+}
+
+impl Cues {
+    /// `None` if the signal holds too little speech to be compared.
+    pub fn of(signal: &Signal, system: &System) -> Option<Self> {
+        let (speech, engine) = (system.detector().mark(signal.at_rate(TELEPHONE_RATE_HZ).into_owned()), &system.members[0].engine);
+        if (speech.net_steps() as f64) < MIN_SPEECH_S * STEPS_PER_S as f64 {
+            return None;
+        }
+        let mut vector = engine.represent(vec![engine.measure(&speech).ok()?]).ok()?.remove(0).0;
+        let pitch = PitchTracker::WIDE.track(&speech.signal);
+        let prosody = Prosody::of(&pitch, &speech.steps);
+        vector.extend(prosody.features);
+        Some(Cues { vector, prosody, pitch })
+    }
+}
+
+pub struct Screener {
+    /// The built-in system.
+    pub system: System,
+    /// Men in each voice, then women.
+    pub classifier: Classifier,
+}
+
+impl Screener {
+    /// Trains on cues, each with whether it is of a woman and the index of its voice, and gives the model's bytes.
+    pub fn train(examples: &[(Cues, bool, usize)]) -> Result<Vec<u8>> {
+        let (vectors, labels): (Vec<_>, Vec<_>) = examples.iter().map(|(cues, woman, voice)| (cues.vector.clone(), usize::from(*woman) * VOICES + voice)).unzip();
+        let mut tensors = Tensors::default();
+        Classifier::train(&vectors, &labels)?.store(&mut tensors);
+        Ok(tensors.encode(serde_json::json!({ "inputs": vectors[0].len() })))
+    }
+
+    pub fn decode(bytes: &[u8], system: System) -> Result<Self> {
+        let (tensors, header) = Tensors::decode(bytes)?;
+        Ok(Screener { system, classifier: Classifier::load(&tensors, 2 * VOICES, header["inputs"].as_u64().unwrap_or(0) as usize)? })
+    }
+
+    /// The probability of each voice, where `women` is the share of women among the possible speakers.
+    pub fn probabilities(&self, cues: &Cues, women: f64) -> [f64; VOICES] {
+        let logs = self.classifier.log_likelihoods(&cues.vector);
+        let best = logs.iter().copied().fold(f32::MIN, f32::max);
+        let likelihood = |class: usize| (TEMPER * f64::from(logs[class] - best)).exp();
+        let prior = |index: usize| if index == 0 { NORMAL_PRIOR } else { (1.0 - NORMAL_PRIOR) / (VOICES - 1) as f64 };
+        let joint: [f64; VOICES] = std::array::from_fn(|index| prior(index) * ((1.0 - women) * likelihood(index) + women * likelihood(VOICES + index)));
+        joint.map(|one| one / joint.iter().sum::<f64>())
+    }
+
+    /// Screens a signal whose first sample lies at `start_s` in its file, if it holds enough speech.
+    pub fn screen(&self, signal: &Signal, start_s: f64, women: f64) -> Option<Screening> {
+        let cues = Cues::of(signal, &self.system)?;
+        let mut voices: Vec<(String, f64)> = self.probabilities(&cues, women).iter().enumerate().map(|(index, &p)| (voice_name(voice(index)).into(), p)).collect();
+        voices.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let Cues { pitch, prosody, .. } = cues;
+        let frames = (0..pitch.f0_hz.len()).step_by(pitch.f0_hz.len().div_ceil(TRACK_POINTS).max(2)).filter(|&frame| pitch.f0_hz[frame] > 0.0);
+        Some(Screening {
+            voices,
+            median_f0_hz: prosody.median_f0_hz.map(f64::from),
+            voiced_share: prosody.voiced_share.into(),
+            f0_track: frames.map(|frame| (((start_s + pitch.time_s(frame)) * 100.0).round() / 100.0, f64::from(pitch.f0_hz[frame].round()))).collect(),
+        })
+    }
+
+    pub(crate) fn screen_all(&self, recordings: &[Recording], women: f64, context: &Context) -> Result<Vec<Option<Screening>>> {
+        context.map("screening", recordings, |recording| Ok(self.screen(&recording.load()?.signal, recording.start_s.unwrap_or(0.0), women)))
+    }
+}

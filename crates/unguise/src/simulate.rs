@@ -1,0 +1,51 @@
+//! One recording through a disguise, a room, noise and a line, in that order.
+
+use unguise_audio::{Line, Signal, reverberate};
+use unguise_features::{Alteration, Degradation, Detector, Disguise, degrade};
+
+use crate::Digest;
+
+/// The direct sound lies this far above the reverberation, as it does about a metre from a speaker.
+const DIRECT_DB: f32 = 5.0;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Simulation {
+    pub disguise: Option<Disguise>,
+    /// From 0 to 1.
+    pub strength: f32,
+    /// These replace the disguise's own shifts, and without one are the whole change.
+    pub pitch_semitones: Option<f32>,
+    pub formant_semitones: Option<f32>,
+    /// The room's reverberation time.
+    pub decay_s: Option<f32>,
+    pub snr_db: Option<f32>,
+    pub line: Option<Line>,
+}
+
+impl Simulation {
+    fn alteration(&self, seed: u64) -> Option<Alteration> {
+        let shifted = self.pitch_semitones.or(self.formant_semitones).map(|_| Alteration::default());
+        let base = self.disguise.map(|disguise| disguise.alteration(self.strength, seed)).or(shifted)?;
+        Some(Alteration {
+            pitch_semitones: self.pitch_semitones.unwrap_or(base.pitch_semitones),
+            formant_semitones: self.formant_semitones.unwrap_or(base.formant_semitones),
+            // A machine cannot move the formants apart from the pitch.
+            electronic: base.electronic && self.formant_semitones.is_none(),
+            ..base
+        })
+    }
+
+    /// Every random draw is seeded from the signal.
+    pub fn apply(&self, mut signal: Signal) -> Signal {
+        let seed = Digest::of_bytes(bytemuck::cast_slice(&signal.samples)).seed();
+        if let Some(alteration) = self.alteration(seed) {
+            signal = alteration.apply(&signal, seed);
+        }
+        if let Some(decay_s) = self.decay_s {
+            signal = reverberate(&signal, decay_s, DIRECT_DB, seed);
+        }
+        let mut signal = degrade(signal, &Degradation { line: self.line, snr_db: self.snr_db, noise_slope_db: 3.0, seed }, &Detector::default());
+        signal.scale(1.0 / signal.samples.iter().fold(1.0, |peak: f32, sample| peak.max(sample.abs())));
+        signal
+    }
+}
