@@ -32,7 +32,12 @@ pub fn validation(method: &Method, context: &Context) -> Result<Validation> {
 const LENGTH_S: usize = 12;
 
 /// Joins some of one speaker's recordings into a file at `path`: a call, in a `voice`, if it has a seed.
-fn join<'a>(own: impl Iterator<Item = &'a Recording>, call: Option<(u64, Option<Disguise>)>, system: &System, path: &Path) -> Result<Recording> {
+fn join<'a>(
+    own: impl Iterator<Item = &'a Recording>,
+    call: Option<(u64, Option<Disguise>)>,
+    system: &System,
+    path: &Path,
+) -> Result<Recording> {
     let (mut signal, mut labels) = (Signal { rate_hz: 16_000, samples: Vec::new() }, Default::default());
     for recording in own {
         signal.samples.extend(&recording.load()?.signal.at_rate(16_000).samples);
@@ -41,7 +46,11 @@ fn join<'a>(own: impl Iterator<Item = &'a Recording>, call: Option<(u64, Option<
     signal.samples.truncate(LENGTH_S * 16_000);
     if let Some((seed, voice)) = call {
         let line = Degradation { line: Some(Line::Gsm), snr_db: Some(25.0), noise_slope_db: (seed % 6) as f32, seed };
-        signal = degrade(voice.map(|voice| voice.draw(seed).apply(&signal, seed)).unwrap_or(signal), &line, system.detector());
+        signal = degrade(
+            voice.map(|voice| voice.draw(seed).apply(&signal, seed)).unwrap_or(signal),
+            &line,
+            system.detector(),
+        );
     }
     signal.write_wav(&mut std::fs::File::create(path)?)?;
     Ok(Recording { labels, ..Recording::file(path) })
@@ -51,9 +60,16 @@ fn join<'a>(own: impl Iterator<Item = &'a Recording>, call: Option<(u64, Option<
 fn cases(recordings: &[Recording], system: &System, folder: &Path) -> Result<Request> {
     let make = |speaker: &str, side: usize| {
         let own = recordings.iter().filter(|recording| label(recording, "speaker") == speaker).skip(side).step_by(2);
-        join(own, (side == 0).then(|| (Digest::of(&speaker).seed(), None)), system, &folder.join(format!("{speaker}-{side}.wav")))
+        join(
+            own,
+            (side == 0).then(|| (Digest::of(&speaker).seed(), None)),
+            system,
+            &folder.join(format!("{speaker}-{side}.wav")),
+        )
     };
-    let side = |side: usize| speakers(recordings).into_par_iter().map(|speaker| make(speaker, side)).collect::<Result<Vec<_>>>();
+    let side = |side: usize| {
+        speakers(recordings).into_par_iter().map(|speaker| make(speaker, side)).collect::<Result<Vec<_>>>()
+    };
     Ok(Request { questioned: side(0)?, known: side(1)?, disguise: DisguiseChoice::Given(None), ..Default::default() })
 }
 
@@ -62,7 +78,9 @@ fn real_voice(emodb: &[Recording], method: &Method, folder: &Path, context: &Con
     let (mut known, mut real, mut simulated) = (Vec::new(), Vec::new(), Vec::new());
     for speaker in speakers(emodb) {
         let make = |emotion: &str, call, name: &str| {
-            let own = emodb.iter().filter(|recording| [label(recording, "speaker"), label(recording, "condition")] == [speaker, emotion]);
+            let own = emodb
+                .iter()
+                .filter(|recording| [label(recording, "speaker"), label(recording, "condition")] == [speaker, emotion]);
             join(own, call, method.system, &folder.join(format!("{speaker}-{name}.wav")))
         };
         known.push(make("neutral", None, "known")?);
@@ -73,8 +91,16 @@ fn real_voice(emodb: &[Recording], method: &Method, folder: &Path, context: &Con
         }
     }
     let scores = |questioned| {
-        let request = Request { questioned, known: known.clone(), disguise: DisguiseChoice::Given(Some(Disguise::High)), ..Default::default() };
-        anyhow::Ok(weigh(&request, method, context)?.map(|all| Moments::of(all.iter().flatten().map(|evidence| evidence.score.0))))
+        let request = Request {
+            questioned,
+            known: known.clone(),
+            disguise: DisguiseChoice::Given(Some(Disguise::High)),
+            ..Default::default()
+        };
+        anyhow::Ok(
+            weigh(&request, method, context)?
+                .map(|all| Moments::of(all.iter().flatten().map(|evidence| evidence.score.0))),
+        )
     };
     Ok(Change::between(&scores(simulated)?, &scores(real)?))
 }
@@ -106,13 +132,16 @@ fn shift(
 pub fn measure(
     reference: &[Recording],
     held_out: &[Recording],
-    emodb: &[Recording], screener: &Screener,
+    emodb: &[Recording],
+    screener: &Screener,
     context: &Context,
 ) -> Result<Allowances> {
     let (allowances, system) = (&Allowances::none(), &screener.system);
     let open = |recordings: Vec<Recording>| Population::read("corpus", recordings, &[], system, context);
     let scores = |recordings| {
-        anyhow::Ok(validation(&Method { system, population: &open(recordings)?, allowances, screener }, context)?.scores)
+        anyhow::Ok(
+            validation(&Method { system, population: &open(recordings)?, allowances, screener }, context)?.scores,
+        )
     };
     let (across, one_day) = (scores(reference.to_vec())?, first_session(reference));
     let same_day = Change::between(&scores(one_day.clone())?, &across);
@@ -137,7 +166,10 @@ pub fn measure(
     }
     let population = &open(held_out.to_vec())?;
     let real_voice = real_voice(emodb, &Method { system, population, allowances, screener }, folder.path(), context)?;
-    Ok(Allowances { same_day, same_recording, real_voice,
+    Ok(Allowances {
+        same_day,
+        same_recording,
+        real_voice,
         mismatch: Mismatch { shifts, evidence: Calibration::fit(&atypicality, 0.0)? },
     })
 }

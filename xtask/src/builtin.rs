@@ -47,8 +47,12 @@ pub fn run(data: &Path, context: &Context) -> Result<()> {
     generic.description = Some(GENERIC.into());
     let generic = generic.encode_generic(&system, context)?;
     let screening = crate::screening::train(&training, &system, context)?;
-    let screener = &Screener::decode(&screening, System::decode(unguise::builtin::NAME, &trained.bytes)?)?;
-    crate::screening::print_confusion(&[&held_out[..], &first_of_each(&reference, SESSION, 1)].concat(), screener, context)?;
+    let screener = &Screener::decode(&screening, system.clone())?;
+    crate::screening::print_confusion(
+        &[&held_out[..], &first_of_each(&reference, SESSION, 1)].concat(),
+        screener,
+        context,
+    )?;
     let bytes = trained.bytes.len() + generic.len() + screening.len();
     ensure!(bytes <= MAX_BYTES, "the system and its population take {bytes} bytes, over {MAX_BYTES}");
 
@@ -66,6 +70,11 @@ pub fn run(data: &Path, context: &Context) -> Result<()> {
     }
     let folder = crate::root().join("crates/unguise/builtin");
     let allowances = (serde_json::to_string_pretty(&allowances)? + "\n").into_bytes();
-    let files = [("builtin.system", trained.bytes), ("generic.population", generic), ("screening.model", screening), ("allowances.json", allowances)];
+    let files = [
+        ("builtin.system", trained.bytes),
+        ("generic.population", generic),
+        ("screening.model", screening),
+        ("allowances.json", allowances),
+    ];
     Ok(unguise::output::write_files(files.map(|(name, bytes)| (folder.join(name), bytes)))?)
 }

@@ -50,10 +50,7 @@ pub fn first_session(recordings: &[Recording]) -> Vec<Recording> {
 }
 
 /// Compares each questioned recording with each known speaker of its sex. A refusal gives `None`.
-pub fn weigh(
-    request: &Request, method: &Method,
-    context: &Context,
-) -> Result<Classes<Vec<Option<Evidence>>>> {
+pub fn weigh(request: &Request, method: &Method, context: &Context) -> Result<Classes<Vec<Option<Evidence>>>> {
     let findings = compare(request, method, context)?;
     let mut classes = Classes::<Vec<_>>::default();
     for pair in &findings.comparisons {

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use unguise::compare::{Method, Request};
+use unguise::screening::DisguiseChoice;
 use unguise::{Context, Population, Recording, System};
 use unguise_evidence::Classes;
 use unguise_evidence::metrics::Metrics;
@@ -30,7 +31,16 @@ pub fn cllrs(data: &Path, system: &System, context: &Context) -> Result<[f64; 3]
             [others.clone(), one_day.clone(), first_of_each(&one_day, SESSION, 1)].into_iter().zip(&mut evidence)
         {
             let population = &Population::read("reference", recordings, &[], system, context)?;
-            let found = weigh(&Request { questioned: questioned.clone(), known: known.clone(), ..Default::default() }, &Method { system, population, allowances, screener }, context)?;
+            let found = weigh(
+                &Request {
+                    questioned: questioned.clone(),
+                    known: known.clone(),
+                    disguise: DisguiseChoice::Given(None),
+                    ..Default::default()
+                },
+                &Method { system, population, allowances, screener },
+                context,
+            )?;
             all.same.extend(found.same);
             all.different.extend(found.different);
         }

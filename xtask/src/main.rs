@@ -6,6 +6,7 @@ mod bench;
 mod builtin;
 mod corpora;
 mod days;
+mod judge;
 mod screening;
 
 use std::path::{Path, PathBuf};

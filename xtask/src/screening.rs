@@ -26,21 +26,29 @@ fn examples(recording: &Recording, system: &System) -> Result<Vec<(Cues, bool, u
             signal = reverberate(&signal, 0.2 + 0.1 * draw(2, 4) as f32, 3.0 + draw(3, 10) as f32, seed);
         }
         let line = [None, Some(Line::G711), Some(Line::Gsm), Some(Line::Gsm)][draw(4, 4)];
-        let degradation = Degradation { line, snr_db: Some(12.0 + draw(5, 30) as f32), noise_slope_db: draw(6, 7) as f32, seed };
-        Some((Cues::of(&degrade(signal, &degradation, system.detector()), system)?, label(recording, "sex") == "f", index))
+        let degradation =
+            Degradation { line, snr_db: Some(12.0 + draw(5, 30) as f32), noise_slope_db: draw(6, 7) as f32, seed };
+        Some((
+            Cues::of(&degrade(signal, &degradation, system.detector()), system)?,
+            label(recording, "sex") == "f",
+            index,
+        ))
     };
     Ok((0..=VOICES).filter_map(example).collect())
 }
 
 fn all_examples(recordings: &[Recording], system: &System) -> Result<Vec<(Cues, bool, usize)>> {
-    let each: Vec<Vec<_>> = recordings.par_iter().map(|recording| examples(recording, system)).collect::<Result<_>>()?;
+    let each: Vec<Vec<_>> =
+        recordings.par_iter().map(|recording| examples(recording, system)).collect::<Result<_>>()?;
     Ok(each.into_iter().flatten().collect())
 }
 
 /// The model's bytes, from the adults of declared sex.
 pub fn train(background: &[Recording], system: &System, context: &Context) -> Result<Vec<u8>> {
     context.monitor.note("simulating disguises for the screening");
-    let adults = such_that(background, |one| !label(one, "sex").is_empty() && label(one, "age").parse().map_or(true, |age: u32| age >= 18));
+    let adults = such_that(background, |one| {
+        !label(one, "sex").is_empty() && label(one, "age").parse().map_or(true, |age: u32| age >= 18)
+    });
     Ok(Screener::train(&all_examples(&first_of_each(&adults, &["speaker"], 2), system)?)?)
 }
 
@@ -54,7 +62,11 @@ pub fn print_confusion(recordings: &[Recording], screener: &Screener, context: &
     }
     println!("{:13}{}", "", (0..VOICES).map(|index| format!("{:>13}", voice_name(voice(index)))).collect::<String>());
     for (index, row) in counts.iter().enumerate() {
-        println!("{:13}{}", voice_name(voice(index)), row.map(|count| format!("{:13.0}", 100.0 * count / row.iter().sum::<f64>())).concat());
+        println!(
+            "{:13}{}",
+            voice_name(voice(index)),
+            row.map(|count| format!("{:13.0}", 100.0 * count / row.iter().sum::<f64>())).concat()
+        );
     }
     Ok(())
 }

@@ -109,11 +109,15 @@ mod tests {
     #[test]
     fn every_codec_keeps_the_timing() {
         let burst = |(i, x): (usize, &f32)| if (3_000..5_000).contains(&i) { *x } else { 0.0 };
-        let clean = telephone_band(&Signal { rate_hz: 8_000, samples: crate::noise(8_000, 7_990, 6.0, 1).samples.iter().enumerate().map(burst).collect() });
+        let clean = telephone_band(&Signal {
+            rate_hz: 8_000,
+            samples: crate::noise(8_000, 7_990, 6.0, 1).samples.iter().enumerate().map(burst).collect(),
+        });
         for line in Line::ALL {
             let mut coded = clean.clone();
             line.code(&mut coded);
-            let likeness = |lag: &usize| (100..7_000).map(|i| clean.samples[i] * coded.samples[i + lag - 100]).sum::<f32>();
+            let likeness =
+                |lag: &usize| (100..7_000).map(|i| clean.samples[i] * coded.samples[i + lag - 100]).sum::<f32>();
             let lag = (0..200).max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap();
             assert!(lag.abs_diff(100) <= 2 && coded.samples.len() == 7_990 && coded != clean, "{line:?}: {lag}");
         }

@@ -9,13 +9,11 @@ use crate::{Classes, Moments, Score};
 pub const NORMAL_POINTS: [f64; 5] = [-1.463, -0.6, 0.0, 0.6, 1.463];
 
 /// How same-speaker scores change between days, or between a simulated disguise and a real one.
-/// The unit is the separation: the distance from the mean
-/// different-speaker score to the mean same-speaker score before the change.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Change {
     /// The share of a score's height above the different-speaker mean that is lost.
     pub loss: f64,
-    /// The deviation that is added.
+    /// The deviation that is added, as a share of the one they had.
     pub spread: f64,
 }
 
@@ -25,13 +23,13 @@ impl Change {
         let separation = within.same.mean - within.different.mean;
         let kept = (across.same.mean - across.different.mean) / separation;
         let added = (across.same.deviation.powi(2) - (kept * within.same.deviation).powi(2)).max(0.0);
-        Change { loss: 1.0 - kept, spread: added.sqrt() / separation }
+        Change { loss: 1.0 - kept, spread: added.sqrt() / within.same.deviation }
     }
 
-    /// Equally likely scores after the change, for a `score` among trials with these mean scores.
-    pub fn apply(&self, score: Score, means: Classes<f64>) -> [Score; 5] {
-        let centre = score.0 - self.loss * (score.0 - means.different);
-        NORMAL_POINTS.map(|point| Score(centre + point * self.spread * (means.same - means.different)))
+    /// Equally likely scores after the change, for a `score` among trials with these `moments`.
+    pub fn apply(&self, score: Score, moments: &Classes<Moments>) -> [Score; 5] {
+        let centre = score.0 - self.loss * (score.0 - moments.different.mean);
+        NORMAL_POINTS.map(|point| Score(centre + point * self.spread * moments.same.deviation))
     }
 }
 
@@ -71,7 +69,12 @@ impl Allowances {
     /// Allows for nothing: what allowances are measured with.
     pub fn none() -> Self {
         let mismatch = Mismatch { shifts: vec![Classes::default()], evidence: Calibration { slope: 0.0, offset: 0.0 } };
-        Allowances { same_day: Change::default(), same_recording: Change::default(), real_voice: Change::default(), mismatch }
+        Allowances {
+            same_day: Change::default(),
+            same_recording: Change::default(),
+            real_voice: Change::default(),
+            mismatch,
+        }
     }
 }
 
@@ -86,8 +89,8 @@ mod tests {
             different: Moments { mean: 1.0, deviation: 1.0 },
         };
         let change = Change::between(&moments(5.0, 1.0), &moments(4.0, 1.25));
-        assert_eq!(change, Change { loss: 0.25, spread: 0.25 });
-        let moved = [4.0, 6.0].map(|score| change.apply(Score(score), Classes { same: 5.0, different: 1.0 }));
+        assert_eq!(change, Change { loss: 0.25, spread: 1.0 });
+        let moved = [4.0, 6.0].map(|score| change.apply(Score(score), &moments(5.0, 1.0)));
         let moved = Moments::of(moved.as_flattened().iter().map(|score| score.0));
         assert!((moved.mean - 4.0).abs() < 1e-9 && (moved.deviation - 1.25).abs() < 1e-3);
     }

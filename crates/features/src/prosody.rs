@@ -18,14 +18,21 @@ pub struct Prosody {
 impl Prosody {
     /// `steps` marks the speech.
     pub fn of(pitch: &Pitch, steps: &[bool]) -> Self {
-        let frames = steps.iter().enumerate().map(|(step, &speech)| Some(pitch.at((step + 1) as f64 / STEPS_PER_S as f64)).filter(|at| speech && at.0 > 0.0));
-        let (semitones, periodicities): (Vec<Option<f32>>, Vec<Option<f32>>) =
-            frames.map(|frame| frame.map(|(f0_hz, periodicity)| (12.0 * (f0_hz / 150.0).log2(), periodicity)).unzip()).unzip();
+        let frames = steps.iter().enumerate().map(|(step, &speech)| {
+            Some(pitch.at((step + 1) as f64 / STEPS_PER_S as f64)).filter(|at| speech && at.0 > 0.0)
+        });
+        let (semitones, periodicities): (Vec<Option<f32>>, Vec<Option<f32>>) = frames
+            .map(|frame| frame.map(|(f0_hz, periodicity)| (12.0 * (f0_hz / 150.0).log2(), periodicity)).unzip())
+            .unzip();
         let voiced = || semitones.iter().flatten().copied().collect::<Vec<_>>();
-        let rank = |mut values: Vec<f32>, share: f64, default: f32| if values.len() < MIN_VOICED { default } else { quantile(&mut values, share) };
+        let rank = |mut values: Vec<f32>, share: f64, default: f32| {
+            if values.len() < MIN_VOICED { default } else { quantile(&mut values, share) }
+        };
         // How far the track bends away from a straight line over ±`span` frames.
         let bend = |span: usize| {
-            let bends = semitones.windows(2 * span + 1).filter_map(|run| Some((run[0]? + run[2 * span]? - 2.0 * run[span]?).abs()));
+            let bends = semitones
+                .windows(2 * span + 1)
+                .filter_map(|run| Some((run[0]? + run[2 * span]? - 2.0 * run[span]?).abs()));
             (rank(bends.collect(), 0.5, 2.0) + 0.02).ln()
         };
         let (median, speech) = (rank(voiced(), 0.5, 0.0), steps.iter().filter(|&&speech| speech).count());
@@ -37,7 +44,16 @@ impl Prosody {
         Prosody {
             median_f0_hz: (voiced().len() >= MIN_VOICED && trust > 0.5).then(|| 150.0 * (median / 12.0).exp2()),
             voiced_share,
-            features: [trust * median, voiced_share, trust * spread, noise, trust * bend(1), trust * bend(3), trust * bend(8), trust * median.abs()],
+            features: [
+                trust * median,
+                voiced_share,
+                trust * spread,
+                noise,
+                trust * bend(1),
+                trust * bend(3),
+                trust * bend(8),
+                trust * median.abs(),
+            ],
         }
     }
 }

@@ -125,11 +125,17 @@ impl Transform {
     }
 
     pub fn forward(&mut self) {
-        self.plans.0.process_with_scratch(&mut self.samples, &mut self.spectrum, &mut self.scratch).expect("the buffers come from the plan");
+        self.plans
+            .0
+            .process_with_scratch(&mut self.samples, &mut self.spectrum, &mut self.scratch)
+            .expect("the buffers come from the plan");
     }
 
     pub fn inverse(&mut self) {
         [0, self.spectrum.len() - 1].iter().for_each(|&edge| self.spectrum[edge].im = 0.0);
-        self.plans.1.process_with_scratch(&mut self.spectrum, &mut self.samples, &mut self.scratch).expect("both edges are real");
+        self.plans
+            .1
+            .process_with_scratch(&mut self.spectrum, &mut self.samples, &mut self.scratch)
+            .expect("both edges are real");
     }
 }

@@ -108,7 +108,11 @@ pub fn pitch(track: &[(f64, f64)]) -> String {
         let area = SVGBackend::with_string(svg, (2 * SIZE.0, 190)).into_drawing_area();
         let (start_s, end_s) = (track.first().map_or(0.0, |point| point.0), track.last().map_or(0.0, |point| point.0));
         let top_hz = track.iter().map(|point| 1.05 * point.1).fold(400.0, f64::max);
-        let mut chart = ChartBuilder::on(&area).margin(8).x_label_area_size(42).y_label_area_size(56).build_cartesian_2d(start_s - 0.2..end_s + 0.2, 0.0..top_hz)?;
+        let mut chart = ChartBuilder::on(&area)
+            .margin(8)
+            .x_label_area_size(42)
+            .y_label_area_size(56)
+            .build_cartesian_2d(start_s - 0.2..end_s + 0.2, 0.0..top_hz)?;
         (chart.configure_mesh().max_light_lines(0).bold_line_style(BLACK.mix(0.07)).y_labels(5))
             .y_label_formatter(&|hz| format!("{hz:.0}"))
             .label_style(FONT)

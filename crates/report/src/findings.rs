@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use unguise_evidence::{LogLr, Score, VerbalScale};
 use unguise_evidence::allowance::Allowances;
 use unguise_evidence::validation::{Evidence, Validation};
+use unguise_evidence::{LogLr, Score, VerbalScale};
 
 /// The version of `findings.json`. Every earlier version must stay readable.
 pub const FORMAT: u32 = 1;
@@ -181,6 +181,8 @@ pub struct Screening {
     pub voices: Vec<(String, f64)>,
     /// Absent for speech with hardly any voicing.
     pub median_f0_hz: Option<f64>,
+    /// How far that lies above the usual pitch of the sexes expected: the strength of a raised or lowered voice.
+    pub semitones_above_typical: Option<f64>,
     pub voiced_share: f64,
     /// Some of the voiced frames, as seconds and hertz.
     pub f0_track: Vec<(f64, f64)>,

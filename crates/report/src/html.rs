@@ -38,8 +38,10 @@ pub fn render(findings: &Findings) -> String {
         listed.truncate(LISTED_PAIRS);
     }
     let figures = findings.calibrations.iter().enumerate().map(|(index, calibrated)| {
-        let marked = listed.iter().flat_map(|pair| pair.hypotheses()).filter(|one| few && one.calibration == Some(index));
-        let (ratios, scores): (Vec<f64>, Vec<f64>) = marked.filter_map(|one| Some((one.log10_lr?.log10(), one.score?.0))).unzip();
+        let marked =
+            listed.iter().flat_map(|pair| pair.hypotheses()).filter(|one| few && one.calibration == Some(index));
+        let (ratios, scores): (Vec<f64>, Vec<f64>) =
+            marked.filter_map(|one| Some((one.log10_lr?.log10(), one.score?.0))).unzip();
         context! {
             tippett => Value::from_safe_string(tippett(&calibrated.validation.tippett, &ratios)),
             scores => Value::from_safe_string(distributions(&calibrated.validation.histogram, &scores)),

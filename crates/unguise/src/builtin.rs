@@ -1,5 +1,7 @@
 //! What is compiled in. `cargo xtask builtin` makes all four files.
 
+use std::sync::OnceLock;
+
 use unguise_evidence::allowance::Allowances;
 
 use crate::screening::Screener;
@@ -7,8 +9,14 @@ use crate::{Population, Result, System};
 
 pub const NAME: &str = "builtin";
 
+/// It is unpacked once, since scoring and screening both use it.
 pub fn system() -> Result<System> {
-    System::decode(NAME, include_bytes!("../builtin/builtin.system"))
+    static UNPACKED: OnceLock<System> = OnceLock::new();
+    if let Some(system) = UNPACKED.get() {
+        return Ok(system.clone());
+    }
+    let system = System::decode(NAME, include_bytes!("../builtin/builtin.system"))?;
+    Ok(UNPACKED.get_or_init(|| system).clone())
 }
 
 /// The generic population, as the built-in system represents it in every condition.

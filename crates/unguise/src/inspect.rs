@@ -30,8 +30,10 @@ pub fn inspect(recordings: &[Recording], context: &Context) -> Result<Vec<Inspec
     let screener = crate::builtin::screener()?;
     context.map("inspecting", recordings, |recording| {
         let describe = |audio: Audio| {
-            let screening = screener.screen(&audio.signal, recording.start_s.unwrap_or(0.0), women([recording.label("sex")]));
-            let exhibit = Clip { recording: recording.clone(), survey: Survey::of(audio, &Detector::default()) }.exhibit();
+            let screening =
+                screener.screen(&audio.signal, recording.start_s.unwrap_or(0.0), women([recording.label("sex")]));
+            let exhibit =
+                Clip { recording: recording.clone(), survey: Survey::of(audio, &Detector::default()) }.exhibit();
             Channel { exhibit, screening }
         };
         let mut channels: Vec<Channel> = recording.load_channels()?.into_iter().map(describe).collect();

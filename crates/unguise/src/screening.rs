@@ -18,9 +18,11 @@ pub const VOICES: usize = 1 + Disguise::ALL.len();
 /// The chance that a questioned voice is undisguised, before it is heard. The disguises share the rest.
 const NORMAL_PRIOR: f64 = 0.6;
 /// The classifier learnt from simulation and is too sure of itself elsewhere, so its log-likelihoods are scaled.
-const TEMPER: f64 = 0.8;
+const TEMPER: f64 = 0.6;
 /// Voices less probable than this are not weighed.
 const MIN_PROBABILITY: f64 = 0.02;
+/// Round figures for the speaking pitch of men and of women. They only describe; no ratio depends on them.
+const TYPICAL_F0_HZ: [f64; 2] = [115.0, 200.0];
 /// A figure of the F0 track needs no more points than this.
 const TRACK_POINTS: usize = 600;
 
@@ -35,7 +37,18 @@ pub fn voice_name(voice: Option<Disguise>) -> &'static str {
 
 /// The share of women to expect from some people's declared sexes. A label can be wrong, so it is never 0 or 1.
 pub fn women<'a>(sexes: impl IntoIterator<Item = Option<&'a str>>) -> f64 {
-    let shares: Vec<f64> = sexes.into_iter().map(|sex| if sex == Some("f") { 0.999 } else if sex == Some("m") { 0.001 } else { 0.5 }).collect();
+    let shares: Vec<f64> = sexes
+        .into_iter()
+        .map(|sex| {
+            if sex == Some("f") {
+                0.999
+            } else if sex == Some("m") {
+                0.001
+            } else {
+                0.5
+            }
+        })
+        .collect();
     if shares.is_empty() { 0.5 } else { shares.iter().sum::<f64>() / shares.len() as f64 }
 }
 
@@ -74,7 +87,9 @@ impl TryFrom<String> for DisguiseChoice {
 
     fn try_from(name: String) -> std::result::Result<Self, String> {
         match Self::names().position(|known| known.eq_ignore_ascii_case(&name)) {
-            Some(index) => Ok(index.checked_sub(1).map_or(DisguiseChoice::Auto, |index| DisguiseChoice::Given(voice(index)))),
+            Some(index) => {
+                Ok(index.checked_sub(1).map_or(DisguiseChoice::Auto, |index| DisguiseChoice::Given(voice(index))))
+            }
             None => Err(format!("{name:?} is not one of {}", Self::names().collect::<Vec<_>>().join(", "))),
         }
     }
@@ -97,7 +112,8 @@ pub struct Cues {
 impl Cues {
     /// `None` if the signal holds too little speech to be compared.
     pub fn of(signal: &Signal, system: &System) -> Option<Self> {
-        let (speech, engine) = (system.detector().mark(signal.at_rate(TELEPHONE_RATE_HZ).into_owned()), &system.members[0].engine);
+        let (speech, engine) =
+            (system.detector().mark(signal.at_rate(TELEPHONE_RATE_HZ).into_owned()), &system.members[0].engine);
         if (speech.net_steps() as f64) < MIN_SPEECH_S * STEPS_PER_S as f64 {
             return None;
         }
@@ -119,7 +135,10 @@ pub struct Screener {
 impl Screener {
     /// Trains on cues, each with whether it is of a woman and the index of its voice, and gives the model's bytes.
     pub fn train(examples: &[(Cues, bool, usize)]) -> Result<Vec<u8>> {
-        let (vectors, labels): (Vec<_>, Vec<_>) = examples.iter().map(|(cues, woman, voice)| (cues.vector.clone(), usize::from(*woman) * VOICES + voice)).unzip();
+        let (vectors, labels): (Vec<_>, Vec<_>) = examples
+            .iter()
+            .map(|(cues, woman, voice)| (cues.vector.clone(), usize::from(*woman) * VOICES + voice))
+            .unzip();
         let mut tensors = Tensors::default();
         Classifier::train(&vectors, &labels)?.store(&mut tensors);
         Ok(tensors.encode(serde_json::json!({ "inputs": vectors[0].len() })))
@@ -127,7 +146,10 @@ impl Screener {
 
     pub fn decode(bytes: &[u8], system: System) -> Result<Self> {
         let (tensors, header) = Tensors::decode(bytes)?;
-        Ok(Screener { system, classifier: Classifier::load(&tensors, 2 * VOICES, header["inputs"].as_u64().unwrap_or(0) as usize)? })
+        Ok(Screener {
+            system,
+            classifier: Classifier::load(&tensors, 2 * VOICES, header["inputs"].as_u64().unwrap_or(0) as usize)?,
+        })
     }
 
     /// The probability of each voice, where `women` is the share of women among the possible speakers.
@@ -136,26 +158,49 @@ impl Screener {
         let best = logs.iter().copied().fold(f32::MIN, f32::max);
         let likelihood = |class: usize| (TEMPER * f64::from(logs[class] - best)).exp();
         let prior = |index: usize| if index == 0 { NORMAL_PRIOR } else { (1.0 - NORMAL_PRIOR) / (VOICES - 1) as f64 };
-        let joint: [f64; VOICES] = std::array::from_fn(|index| prior(index) * ((1.0 - women) * likelihood(index) + women * likelihood(VOICES + index)));
+        let joint: [f64; VOICES] = std::array::from_fn(|index| {
+            prior(index) * ((1.0 - women) * likelihood(index) + women * likelihood(VOICES + index))
+        });
         joint.map(|one| one / joint.iter().sum::<f64>())
     }
 
     /// Screens a signal whose first sample lies at `start_s` in its file, if it holds enough speech.
     pub fn screen(&self, signal: &Signal, start_s: f64, women: f64) -> Option<Screening> {
         let cues = Cues::of(signal, &self.system)?;
-        let mut voices: Vec<(String, f64)> = self.probabilities(&cues, women).iter().enumerate().map(|(index, &p)| (voice_name(voice(index)).into(), p)).collect();
+        let mut voices: Vec<(String, f64)> = self
+            .probabilities(&cues, women)
+            .iter()
+            .enumerate()
+            .map(|(index, &p)| (voice_name(voice(index)).into(), p))
+            .collect();
         voices.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let typical_hz = TYPICAL_F0_HZ[0].powf(1.0 - women) * TYPICAL_F0_HZ[1].powf(women);
         let Cues { pitch, prosody, .. } = cues;
-        let frames = (0..pitch.f0_hz.len()).step_by(pitch.f0_hz.len().div_ceil(TRACK_POINTS).max(2)).filter(|&frame| pitch.f0_hz[frame] > 0.0);
+        let frames = (0..pitch.f0_hz.len())
+            .step_by(pitch.f0_hz.len().div_ceil(TRACK_POINTS).max(2))
+            .filter(|&frame| pitch.f0_hz[frame] > 0.0);
         Some(Screening {
             voices,
             median_f0_hz: prosody.median_f0_hz.map(f64::from),
+            semitones_above_typical: prosody.median_f0_hz.map(|f0_hz| 12.0 * (f64::from(f0_hz) / typical_hz).log2()),
             voiced_share: prosody.voiced_share.into(),
-            f0_track: frames.map(|frame| (((start_s + pitch.time_s(frame)) * 100.0).round() / 100.0, f64::from(pitch.f0_hz[frame].round()))).collect(),
+            f0_track: frames
+                .map(|frame| {
+                    (((start_s + pitch.time_s(frame)) * 100.0).round() / 100.0, f64::from(pitch.f0_hz[frame].round()))
+                })
+                .collect(),
         })
     }
 
-    pub(crate) fn screen_all(&self, recordings: &[Recording], women: f64, context: &Context) -> Result<Vec<Option<Screening>>> {
-        context.map("screening", recordings, |recording| Ok(self.screen(&recording.load()?.signal, recording.start_s.unwrap_or(0.0), women)))
+    pub(crate) fn screen_all(
+        &self,
+        recordings: &[Recording],
+        women: f64,
+        context: &Context,
+    ) -> Result<Vec<Option<Screening>>> {
+        context.map("screening", recordings, |recording| {
+            let signal = recording.load()?.signal.at_rate(TELEPHONE_RATE_HZ).into_owned();
+            Ok(self.screen(&signal, recording.start_s.unwrap_or(0.0), women))
+        })
     }
 }

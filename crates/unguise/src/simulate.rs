@@ -44,7 +44,11 @@ impl Simulation {
         if let Some(decay_s) = self.decay_s {
             signal = reverberate(&signal, decay_s, DIRECT_DB, seed);
         }
-        let mut signal = degrade(signal, &Degradation { line: self.line, snr_db: self.snr_db, noise_slope_db: 3.0, seed }, &Detector::default());
+        let mut signal = degrade(
+            signal,
+            &Degradation { line: self.line, snr_db: self.snr_db, noise_slope_db: 3.0, seed },
+            &Detector::default(),
+        );
         signal.scale(1.0 / signal.samples.iter().fold(1.0, |peak: f32, sample| peak.max(sample.abs())));
         signal
     }

@@ -1,6 +1,7 @@
 //! Systems: one or more engines in one hashed file.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use unguise_engines::backend::{Backend, Scoring};
@@ -35,13 +36,15 @@ struct Header {
     engines: Vec<Design>,
 }
 
+#[derive(Clone)]
 pub struct Member {
     pub design: Design,
     /// Names its entries in the cache.
     pub id: Digest,
-    pub engine: Box<dyn Engine>,
+    pub engine: Arc<dyn Engine>,
 }
 
+#[derive(Clone)]
 pub struct System {
     pub name: String,
     /// Of the file.
@@ -131,7 +134,7 @@ impl System {
         for (index, design) in header.engines.into_iter().enumerate() {
             let engine =
                 load_engine(&design.recipe, &tensors.unnest(&prefix(index))).map_err(|cause| unusable(&cause))?;
-            members.push(Member { design, id: Digest::of(&(sha256, index)), engine });
+            members.push(Member { design, id: Digest::of(&(sha256, index)), engine: engine.into() });
         }
         if members.is_empty() {
             return Err(unusable(&"it has no engine"));

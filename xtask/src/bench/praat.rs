@@ -25,16 +25,21 @@ pub fn run(data: &Path, python: &Path, folder: &Path, context: &Context) -> Resu
             paths.push(path);
             tracks.push(track);
         }
-        let theirs_s = run_peer(Command::new(python).arg(crate::root().join("xtask/peers/praat_pitch.py")).args(&paths))?;
+        let theirs_s =
+            run_peer(Command::new(python).arg(crate::root().join("xtask/peers/praat_pitch.py")).args(&paths))?;
         print_row(&format!("F0, {name}"), ours_s, theirs_s.trim().parse()?);
         let mut pairs = Vec::new();
         for (path, track) in paths.iter().zip(&tracks) {
-            let numbers = std::fs::read_to_string(path.with_extension("f0"))?.split_whitespace().map(str::parse).collect::<Result<Vec<f64>, _>>()?;
+            let numbers = std::fs::read_to_string(path.with_extension("f0"))?
+                .split_whitespace()
+                .map(str::parse)
+                .collect::<Result<Vec<f64>, _>>()?;
             pairs.extend(numbers.chunks_exact(2).map(|row| (f64::from(track.at(row[0]).0), row[1])));
         }
         let count = |test: &dyn Fn(f64, f64) -> bool| pairs.iter().filter(|pair| test(pair.0, pair.1)).count() as f64;
         let voicing = count(&|ours, theirs| (ours > 0.0) == (theirs > 0.0)) / pairs.len() as f64;
-        let close = count(&|ours, theirs| (ours / theirs - 1.0).abs() <= 0.05) / count(&|ours, theirs| ours * theirs > 0.0);
+        let close =
+            count(&|ours, theirs| (ours / theirs - 1.0).abs() <= 0.05) / count(&|ours, theirs| ours * theirs > 0.0);
         println!("  voicing agrees in {:.2} %, and F0 within 5 % in {:.2} %", 100.0 * voicing, 100.0 * close);
     }
     Ok(())

@@ -124,7 +124,8 @@ mod tests {
         let cohort = Cohort {
             speakers: speakers[..200].into(),
             recordings: recordings[..200].into(),
-            people: (0..200).chain(0..200).collect(), disguised: false,
+            people: (0..200).chain(0..200).collect(),
+            disguised: false,
         };
         let backend = Backend::plain(16);
         let centred = Adapted { projection: None, ..backend.adapt(&cohort) };

@@ -22,17 +22,28 @@ impl Classifier {
     /// `labels` numbers each vector's class, from zero and with none empty.
     pub fn train(vectors: &[Vec<f32>], labels: &[usize]) -> Result<Self> {
         let scatter = Scatter::of(&vectors.concat(), labels)?;
-        let (between, inputs, rank) = (scatter.between(), scatter.mean.len(), scatter.mean.len().min(scatter.counts.len() - 1));
-        let (rows, _) = diagonalise((&scatter.total - &between).as_ref(), between.as_ref()).ok_or_else(|| singular("within-class"))?;
-        let (rows, mut classifier) = (rows.subrows(0, rank), Classifier { classes: Vec::new(), log_volumes: Vec::new() });
+        let (between, inputs, rank) =
+            (scatter.between(), scatter.mean.len(), scatter.mean.len().min(scatter.counts.len() - 1));
+        let (rows, _) = diagonalise((&scatter.total - &between).as_ref(), between.as_ref())
+            .ok_or_else(|| singular("within-class"))?;
+        let (rows, mut classifier) =
+            (rows.subrows(0, rank), Classifier { classes: Vec::new(), log_volumes: Vec::new() });
         for class in 0..scatter.counts.len() {
-            let members: Vec<&[f32]> = vectors.iter().zip(labels).filter(|(_, label)| **label == class).map(|(vector, _)| &vector[..]).collect();
+            let members: Vec<&[f32]> = vectors
+                .iter()
+                .zip(labels)
+                .filter(|(_, label)| **label == class)
+                .map(|(vector, _)| &vector[..])
+                .collect();
             let centre = mean(members.iter().copied());
-            let projected = rows * Mat::from_fn(inputs, members.len(), |d, member| f64::from(members[member][d] - centre[d]));
-            let covariance = &projected * projected.transpose() * ((1.0 - POOLED) / members.len() as f64) + Mat::<f64>::identity(rank, rank) * POOLED;
+            let projected =
+                rows * Mat::from_fn(inputs, members.len(), |d, member| f64::from(members[member][d] - centre[d]));
+            let covariance = &projected * projected.transpose() * ((1.0 - POOLED) / members.len() as f64)
+                + Mat::<f64>::identity(rank, rank) * POOLED;
             let factor = covariance.llt(Side::Lower).map_err(|_| singular("class"))?;
             let offset = |row: usize| -(0..inputs).map(|d| rows[(row, d)] * f64::from(centre[d])).sum::<f64>();
-            let mut map = Mat::from_fn(rank, inputs + 1, |row, d| if d < inputs { rows[(row, d)] } else { offset(row) });
+            let mut map =
+                Mat::from_fn(rank, inputs + 1, |row, d| if d < inputs { rows[(row, d)] } else { offset(row) });
             factor.L().solve_lower_triangular_in_place(map.as_mut());
             classifier.classes.push(Linear::from_rows(map.as_ref()));
             classifier.log_volumes.push(-(0..rank).map(|d| factor.L()[(d, d)].ln()).sum::<f64>() as f32);
@@ -42,12 +53,17 @@ impl Classifier {
 
     pub fn store(&self, tensors: &mut Tensors) {
         tensors.put("log_volumes", 1, &self.log_volumes);
-        self.classes.iter().enumerate().for_each(|(class, map)| tensors.put(&format!("class{class}"), map.inputs, &map.matrix));
+        self.classes
+            .iter()
+            .enumerate()
+            .for_each(|(class, map)| tensors.put(&format!("class{class}"), map.inputs, &map.matrix));
     }
 
     pub fn load(tensors: &Tensors, classes: usize, inputs: usize) -> Result<Self> {
         Ok(Classifier {
-            classes: (0..classes).map(|class| Linear::load(tensors, &format!("class{class}"), inputs + 1)).collect::<Result<_>>()?,
+            classes: (0..classes)
+                .map(|class| Linear::load(tensors, &format!("class{class}"), inputs + 1))
+                .collect::<Result<_>>()?,
             log_volumes: tensors.get("log_volumes", [classes, 1])?,
         })
     }
@@ -71,7 +87,9 @@ mod tests {
     #[test]
     fn each_vector_is_likeliest_in_its_own_class_also_after_storage() {
         let centres = [[9.0, 0.0, 1.0], [0.0, 9.0, 1.0], [0.0, 0.0, 1.0]];
-        let vector = |index: usize| normals(index as u64, 3).iter().zip(centres[index % 3]).map(|(x, centre)| x + centre).collect::<Vec<_>>();
+        let vector = |index: usize| {
+            normals(index as u64, 3).iter().zip(centres[index % 3]).map(|(x, centre)| x + centre).collect::<Vec<_>>()
+        };
         let (vectors, labels): (Vec<_>, Vec<_>) = (0..300).map(|index| (vector(index), index % 3)).unzip();
         let mut tensors = Tensors::default();
         Classifier::train(&vectors, &labels).unwrap().store(&mut tensors);

@@ -62,7 +62,9 @@ impl Evidence {
     pub fn mixture(parts: &[(f64, Option<Evidence>)]) -> Option<Evidence> {
         let first = parts.iter().find_map(|part| part.1)?;
         let mix = |ratio: fn(Evidence) -> LogLr| {
-            let logs = parts.iter().map(|(probability, evidence)| probability.log10() + evidence.map_or(0.0, |evidence| ratio(evidence).0));
+            let logs = parts.iter().map(|(probability, evidence)| {
+                probability.log10() + evidence.map_or(0.0, |evidence| ratio(evidence).0)
+            });
             let largest = logs.clone().fold(f64::MIN, f64::max);
             LogLr(largest + logs.map(|log| 10f64.powf(log - largest)).sum::<f64>().log10())
         };
@@ -220,7 +222,7 @@ mod tests {
 
     #[test]
     fn same_day_trials_do_not_exclude_the_suspect_on_another_day() {
-        let allowances = Allowances { same_day: Change { loss: 0.4, spread: 0.15 }, ..Allowances::none() };
+        let allowances = Allowances { same_day: Change { loss: 0.4, spread: 0.75 }, ..Allowances::none() };
         let weigh = |relation| {
             validate(&trials(1, 60, 5.0, relation), &allowances).weigh(observe(2.0, 0.0)).unwrap().log10_lr.log10()
         };
@@ -229,9 +231,14 @@ mod tests {
 
     #[test]
     fn a_real_change_of_voice_softens_an_exclusion() {
-        let allowances = Allowances { real_voice: Change { loss: 0.6, spread: 0.2 }, ..Allowances::none() };
+        let allowances = Allowances { real_voice: Change { loss: 0.6, spread: 1.0 }, ..Allowances::none() };
         let weigh = |real_voice| {
-            let validated = Validated::new(&trials(1, 60, 5.0, Relation::DifferentDays), &allowances, Doubts { mismatch: 0.25, real_voice }, 1);
+            let validated = Validated::new(
+                &trials(1, 60, 5.0, Relation::DifferentDays),
+                &allowances,
+                Doubts { mismatch: 0.25, real_voice },
+                1,
+            );
             validated.unwrap().weigh(observe(1.2, 0.0)).unwrap().log10_lr.log10()
         };
         assert!(weigh(0.0) < -1.0 && weigh(0.5) > -0.4, "{} {}", weigh(0.0), weigh(0.5));
@@ -239,7 +246,9 @@ mod tests {
 
     #[test]
     fn a_mixture_is_the_mean_ratio_with_one_for_what_is_unknown() {
-        let one = validate(&trials(1, 30, 3.0, Relation::DifferentDays), &Allowances::none()).weigh(observe(3.0, 0.0)).unwrap();
+        let one = validate(&trials(1, 30, 3.0, Relation::DifferentDays), &Allowances::none())
+            .weigh(observe(3.0, 0.0))
+            .unwrap();
         let with = |log10_lr| Some(Evidence { log10_lr: LogLr(log10_lr), ..one });
         let mixed = Evidence::mixture(&[(0.25, None), (0.5, with(2.0)), (0.25, with(-1.0))]).unwrap();
         assert!((10f64.powf(mixed.log10_lr.0) - 50.275).abs() < 1e-9);

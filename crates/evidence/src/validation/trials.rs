@@ -69,14 +69,15 @@ pub(super) fn collect(trials: &[(Trial, f64)], value: impl Fn(&Trial) -> f64) ->
 
 /// Passes `share` of each trial's weight through the change, if any, that `change` gives for it.
 fn spread(weighted: Vec<(Trial, f64)>, share: f64, change: impl Fn(&Trial) -> Option<Change>) -> Vec<(Trial, f64)> {
-    let means = collect(&weighted, |trial| trial.observation.score.0).map(|scores| Moments::of(scores.iter().copied()).mean);
+    let moments =
+        collect(&weighted, |trial| trial.observation.score.0).map(|scores| Moments::of(scores.iter().copied()));
     let mut spread = Vec::with_capacity(weighted.len());
     for (trial, weight) in weighted {
         let Some(change) = change(&trial) else {
             spread.push((trial, weight));
             continue;
         };
-        let scores = change.apply(trial.observation.score, means);
+        let scores = change.apply(trial.observation.score, &moments);
         let moved = |score| Trial { observation: Observation { score, ..trial.observation }, ..trial };
         spread.extend(scores.map(|score| (moved(score), share * weight / scores.len() as f64)));
         spread.extend((share < 1.0).then_some((trial, (1.0 - share) * weight)));

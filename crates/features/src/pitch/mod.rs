@@ -76,7 +76,11 @@ impl PitchTracker {
     /// Names the first option that cannot work.
     pub fn check(&self) -> Result<(), InvalidOption> {
         require((20.0..=500.0).contains(&self.floor_hz), "floor", "20 to 500 Hz")?;
-        require(self.ceiling_hz > self.floor_hz && self.ceiling_hz <= 2_000.0, "ceiling", "above the floor, up to 2000 Hz")
+        require(
+            self.ceiling_hz > self.floor_hz && self.ceiling_hz <= 2_000.0,
+            "ceiling",
+            "above the floor, up to 2000 Hz",
+        )
     }
 
     pub fn track(&self, signal: &Signal) -> Pitch {
@@ -91,7 +95,8 @@ impl PitchTracker {
         let (period, half) = ((rate_hz / self.floor_hz) as usize, (PERIODS / self.floor_hz * rate_hz) as usize / 2 - 1);
         let (length, lags) = (2 * half, ((rate_hz / self.ceiling_hz) as usize).max(2)..period + 2);
         let hann = |i: usize| 0.5 - 0.5 * (std::f32::consts::TAU * (i + 1) as f32 / (length + 1) as f32).cos();
-        let (window, mut transform) = ((0..length).map(hann).collect::<Vec<_>>(), Transform::new((length + lags.end + 2).next_power_of_two()));
+        let (window, mut transform) =
+            ((0..length).map(hann).collect::<Vec<_>>(), Transform::new((length + lags.end + 2).next_power_of_two()));
         transform.load(window.iter().copied());
         autocorrelate(&mut transform);
         let correction: Vec<f32> = transform.samples[..lags.end + 2].iter().map(|r| transform.samples[0] / r).collect();
@@ -111,7 +116,8 @@ impl PitchTracker {
                 frames.push(self.candidates(&r, lags.clone(), rate_hz as f32, VOICING + quiet));
             }
         });
-        let (f0_hz, periodicity) = path::best(&frames).into_iter().map(|chosen| (chosen.f0_hz, chosen.periodicity)).unzip();
+        let (f0_hz, periodicity) =
+            path::best(&frames).into_iter().map(|chosen| (chosen.f0_hz, chosen.periodicity)).unzip();
         Pitch { start_s, f0_hz, periodicity }
     }
 
@@ -121,7 +127,12 @@ impl PitchTracker {
             let (lag, height) = refine(r, lag);
             let (f0_hz, periodicity) = (rate_hz / lag, height.min(height.recip()));
             let octave = (f0_hz / self.ceiling_hz as f32).log2();
-            (octave <= 0.0).then_some(Candidate { f0_hz, octave, periodicity, strength: periodicity + OCTAVE_COST * octave })
+            (octave <= 0.0).then_some(Candidate {
+                f0_hz,
+                octave,
+                periodicity,
+                strength: periodicity + OCTAVE_COST * octave,
+            })
         };
         let peaks = lags.filter(|&lag| r[lag] > VOICING / 2.0 && r[lag] > r[lag - 1] && r[lag] >= r[lag + 1]);
         let mut candidates: Vec<Candidate> = peaks.filter_map(voiced).collect();
@@ -142,17 +153,30 @@ mod tests {
     fn follows_low_voices_falsetto_and_a_missing_fundamental() {
         for (f0_hz, first_harmonic) in [(70.0, 1), (123.4, 1), (110.0, 4), (780.0, 1)] {
             let harmonics = || (first_harmonic..).take_while(move |&k| f64::from(k) * f0_hz < 3_400.0).map(f64::from);
-            let sample = |i: u32| harmonics().map(|k| (std::f64::consts::TAU * k * f0_hz * f64::from(i) / 8e3).sin() / k).sum::<f64>() as f32;
+            let sample = |i: u32| {
+                harmonics().map(|k| (std::f64::consts::TAU * k * f0_hz * f64::from(i) / 8e3).sin() / k).sum::<f64>()
+                    as f32
+            };
             let samples = (0..8_000).map(|i| if i < 4_000 { sample(i) } else { 0.0 }).collect();
             let pitch = PitchTracker::WIDE.track(&Signal { rate_hz: 8_000, samples });
-            assert!(pitch.f0_hz[..40].iter().all(|&found| (f64::from(found) / f0_hz - 1.0).abs() < 0.01), "{f0_hz}: {:?}", pitch.f0_hz);
+            assert!(
+                pitch.f0_hz[..40].iter().all(|&found| (f64::from(found) / f0_hz - 1.0).abs() < 0.01),
+                "{f0_hz}: {:?}",
+                pitch.f0_hz
+            );
             assert!(pitch.f0_hz[55..].iter().all(|&found| found == 0.0));
         }
     }
 
     #[test]
     fn noise_is_unvoiced_and_a_scrap_has_no_frames() {
-        assert!(PitchTracker::WIDE.track(&unguise_audio::noise(8_000, 8_000, 0.0, 1)).f0_hz.iter().all(|&found| found == 0.0));
+        assert!(
+            PitchTracker::WIDE
+                .track(&unguise_audio::noise(8_000, 8_000, 0.0, 1))
+                .f0_hz
+                .iter()
+                .all(|&found| found == 0.0)
+        );
         assert!(PitchTracker::WIDE.track(&unguise_audio::noise(8_000, 399, 0.0, 1)).f0_hz.is_empty());
     }
 }

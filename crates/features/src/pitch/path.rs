@@ -28,7 +28,8 @@ fn largest(values: impl Iterator<Item = f32>) -> (usize, f32) {
 /// One candidate from each frame, each of which has at least one.
 pub fn best(frames: &[Vec<Candidate>]) -> Vec<Candidate> {
     let Some(first) = frames.first() else { return Vec::new() };
-    let (mut totals, mut next, mut links) = (first.iter().map(|candidate| candidate.strength).collect::<Vec<_>>(), Vec::new(), Vec::new());
+    let (mut totals, mut next, mut links) =
+        (first.iter().map(|candidate| candidate.strength).collect::<Vec<_>>(), Vec::new(), Vec::new());
     for pair in frames.windows(2) {
         // Totals are kept near zero, where single precision is fine enough.
         let offset = totals[0];

@@ -18,7 +18,8 @@ fn dot(a: &[f32], b: &[f32]) -> f32 {
 fn stretch(samples: &[f32], length: usize, rate_hz: u32) -> Vec<f32> {
     let (hop, reach) = ((HOP_S * f64::from(rate_hz)) as usize, (REACH_S * f64::from(rate_hz)) as usize);
     let padded = [&vec![0.0; reach][..], samples, &vec![0.0; 3 * hop + reach]].concat();
-    let fade: Vec<f32> = (0..hop).map(|i| (std::f32::consts::FRAC_PI_2 * (i as f32 + 0.5) / hop as f32).sin().powi(2)).collect();
+    let fade: Vec<f32> =
+        (0..hop).map(|i| (std::f32::consts::FRAC_PI_2 * (i as f32 + 0.5) / hop as f32).sin().powi(2)).collect();
     // Where the piece before would go on.
     let (mut out, mut sequel) = (Vec::with_capacity(length + hop), reach);
     dispatch!(Level::new(), _simd => {
@@ -45,5 +46,8 @@ pub fn shift(signal: &Signal, semitones: f32) -> Signal {
     // Rates in steps of 25 Hz keep the resampler's transforms short.
     let played_hz = 25 * (signal.rate_hz as f32 * (semitones / 12.0).exp2() / 25.0).round() as u32;
     let moved = Signal { rate_hz: played_hz, samples: signal.samples.clone() };
-    Signal { rate_hz: signal.rate_hz, samples: stretch(&moved.at_rate(signal.rate_hz).samples, signal.samples.len(), signal.rate_hz) }
+    Signal {
+        rate_hz: signal.rate_hz,
+        samples: stretch(&moved.at_rate(signal.rate_hz).samples, signal.samples.len(), signal.rate_hz),
+    }
 }

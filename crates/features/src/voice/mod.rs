@@ -79,8 +79,15 @@ impl Disguise {
         let (scaled, plain) = (|low: f32, high: f32| low + strength * (high - low), Alteration::default());
         let mut drawn = |low: f32, high: f32| low + rng.random::<f32>() * (high - low);
         match self {
-            Disguise::High => Alteration { pitch_semitones: scaled(4.0, 14.0), formant_semitones: drawn(0.0, 1.0), ..plain },
-            Disguise::Low => Alteration { pitch_semitones: scaled(-2.5, -7.0), formant_semitones: drawn(-1.2, 0.0), jitter: drawn(0.0, 0.01), ..plain },
+            Disguise::High => {
+                Alteration { pitch_semitones: scaled(4.0, 14.0), formant_semitones: drawn(0.0, 1.0), ..plain }
+            }
+            Disguise::Low => Alteration {
+                pitch_semitones: scaled(-2.5, -7.0),
+                formant_semitones: drawn(-1.2, 0.0),
+                jitter: drawn(0.0, 0.01),
+                ..plain
+            },
             Disguise::Nose => Alteration { nasality: scaled(0.5, 1.0), pitch_semitones: drawn(0.0, 1.5), ..plain },
             Disguise::Old => Alteration {
                 pitch_semitones: drawn(-3.0, 2.0),
@@ -90,8 +97,12 @@ impl Disguise {
                 breath: drawn(0.05, 0.3),
                 ..plain
             },
-            Disguise::Young => Alteration { pitch_semitones: scaled(3.0, 10.0), formant_semitones: drawn(1.0, 3.7), ..plain },
-            Disguise::Whisper => Alteration { breath: 1.0, formant_semitones: drawn(0.0, 0.8), low_cut_db: scaled(0.0, 20.0), ..plain },
+            Disguise::Young => {
+                Alteration { pitch_semitones: scaled(3.0, 10.0), formant_semitones: drawn(1.0, 3.7), ..plain }
+            }
+            Disguise::Whisper => {
+                Alteration { breath: 1.0, formant_semitones: drawn(0.0, 0.8), low_cut_db: scaled(0.0, 20.0), ..plain }
+            }
             Disguise::ChangerUp => Alteration { pitch_semitones: scaled(2.3, 8.3), electronic: true, ..plain },
             Disguise::ChangerDown => Alteration { pitch_semitones: scaled(-2.3, -8.3), electronic: true, ..plain },
         }

@@ -18,7 +18,8 @@ use crate::{PitchTracker, STEPS_PER_S, log_floored};
 /// Unvoiced frames are analysed as if at this pitch.
 const UNVOICED_HZ: f32 = 200.0;
 /// A resonance or a gap that a pinched nose adds: its frequency, its width and its height in dB.
-const NASAL_SHAPE: [(f32, f32, f32); 5] = [(280.0, 120.0, 7.0), (720.0, 200.0, -10.0), (1_150.0, 180.0, 6.0), (2_000.0, 300.0, -8.0), (2_700.0, 300.0, 4.0)];
+const NASAL_SHAPE: [(f32, f32, f32); 5] =
+    [(280.0, 120.0, 7.0), (720.0, 200.0, -10.0), (1_150.0, 180.0, 6.0), (2_000.0, 300.0, -8.0), (2_700.0, 300.0, 4.0)];
 
 /// The log power of the envelope around sample `centre`, in each bin.
 fn envelope(signal: &Signal, centre: usize, f0_hz: f32, transform: &mut Transform) -> Vec<f32> {
@@ -27,14 +28,19 @@ fn envelope(signal: &Signal, centre: usize, f0_hz: f32, transform: &mut Transfor
     let (turn, mut phasor) = (Complex::cis(TAU / (2 * half) as f32), Complex::new(1.0, 0.0));
     transform.load((0..2 * half).map(|i| {
         phasor *= turn;
-        (centre + i).checked_sub(half).and_then(|at| signal.samples.get(at)).map_or(0.0, |x| x * (0.5 - 0.5 * phasor.re))
+        (centre + i)
+            .checked_sub(half)
+            .and_then(|at| signal.samples.get(at))
+            .map_or(0.0, |x| x * (0.5 - 0.5 * phasor.re))
     }));
     transform.forward();
     // Sums from the top down keep the weak high bins exact. Below the fundamental, the envelope is held level.
     let (bins, spacing) = (transform.spectrum.len(), size as f64 / f64::from(period));
     let mut above = vec![0.0f64; bins + 1];
     (0..bins).rev().for_each(|bin| above[bin] = above[bin + 1] + f64::from(transform.spectrum[bin].norm_sqr()));
-    let at = |place: f64| above[place as usize] + (place - f64::from(place as u32)) * (above[place as usize + 1] - above[place as usize]);
+    let at = |place: f64| {
+        above[place as usize] + (place - f64::from(place as u32)) * (above[place as usize + 1] - above[place as usize])
+    };
     let smoothed = |bin: usize| {
         let low = (bin as f64 + 0.5 - spacing / 2.0).clamp(spacing / 2.0, bins as f64 - spacing - 0.01);
         ((at(low) - at(low + spacing)) / (spacing * 0.75 * half as f64)) as f32
@@ -58,14 +64,17 @@ fn minimum_phase(log_powers: impl Iterator<Item = f32>, transform: &mut Transfor
 
 /// The alteration's fixed change of log power at a frequency.
 fn colouring(alteration: &Alteration, frequency_hz: f32, scale: f32) -> f32 {
-    let bump = |&(centre_hz, width_hz, height_db): &(f32, f32, f32)| height_db * (-((frequency_hz / scale - centre_hz) / width_hz).powi(2) / 2.0).exp();
+    let bump = |&(centre_hz, width_hz, height_db): &(f32, f32, f32)| {
+        height_db * (-((frequency_hz / scale - centre_hz) / width_hz).powi(2) / 2.0).exp()
+    };
     let low_cut_db = alteration.low_cut_db * (1.0 - frequency_hz / 1_000.0).max(0.0);
     (alteration.nasality * NASAL_SHAPE.iter().map(bump).sum::<f32>() - low_cut_db) * LN_10 / 10.0
 }
 
 pub fn resynthesise(signal: &Signal, alteration: &Alteration, seed: u64) -> Signal {
     let (rate_hz, hop) = (signal.rate_hz as f32, signal.rate_hz as usize / STEPS_PER_S);
-    let (pitch, mut rng) = (PitchTracker::WIDE.track(&signal.at_rate(signal.rate_hz.min(8_000))), ChaCha8Rng::seed_from_u64(seed));
+    let (pitch, mut rng) =
+        (PitchTracker::WIDE.track(&signal.at_rate(signal.rate_hz.min(8_000))), ChaCha8Rng::seed_from_u64(seed));
     let mut transform = Transform::new((5 * hop).next_power_of_two());
     let (size, bins) = (transform.samples.len(), transform.spectrum.len());
     let (bin_hz, warp) = (rate_hz / size as f32, (-alteration.formant_semitones / 12.0).exp2());
@@ -78,7 +87,9 @@ pub fn resynthesise(signal: &Signal, alteration: &Alteration, seed: u64) -> Sign
         let measured = envelope(signal, start + hop / 2, if f0_hz > 0.0 { f0_hz } else { UNVOICED_HZ }, &mut transform);
         let warped = |bin: usize| {
             let place = (bin as f32 * warp).min(bins as f32 - 1.001);
-            measured[place as usize] + (place - f32::from(place as u16)) * (measured[place as usize + 1] - measured[place as usize]) + colour[bin]
+            measured[place as usize]
+                + (place - f32::from(place as u16)) * (measured[place as usize + 1] - measured[place as usize])
+                + colour[bin]
         };
         let response = minimum_phase((0..bins).map(warped), &mut transform);
 
@@ -99,7 +110,9 @@ pub fn resynthesise(signal: &Signal, alteration: &Alteration, seed: u64) -> Sign
         transform.load((0..hop).map(|_| 12f32.sqrt() * (rng.random::<f32>() - 0.5)));
         transform.forward();
         let roughness = if f0_hz > 0.0 { (1.0 - periodicity).powi(2) } else { 1.0 };
-        for (bin, (value, (pulses, response))) in transform.spectrum.iter_mut().zip(pulses.iter().zip(&response)).enumerate() {
+        for (bin, (value, (pulses, response))) in
+            transform.spectrum.iter_mut().zip(pulses.iter().zip(&response)).enumerate()
+        {
             // Voices are noisier at high frequencies.
             let noisy = (alteration.breath + roughness + (bin as f32 * bin_hz / 7_000.0).powi(3)).min(1.0);
             *value = (*value * noisy.sqrt() + pulses * (1.0 - noisy).sqrt()) * response / size as f32;

@@ -160,7 +160,10 @@ impl Case {
             request: Request {
                 questioned: recordings("questioned", file.questioned)?,
                 known: recordings("known", file.known)?,
-                disguise: file.disguise, details, scale },
+                disguise: file.disguise,
+                details,
+                scale,
+            },
             population: PopulationChoice {
                 path: file.population.path.map(|path| folder.join(path)),
                 ..file.population
@@ -180,7 +183,12 @@ impl Case {
         let population = self.population.open(&system, context)?;
         compare(
             &self.request,
-            &Method { system: &system, population: &population, allowances: &builtin::allowances(), screener: &builtin::screener()? },
+            &Method {
+                system: &system,
+                population: &population,
+                allowances: &builtin::allowances(),
+                screener: &builtin::screener()?,
+            },
             context,
         )
     }

@@ -62,8 +62,11 @@ fn restored(findings: &Findings, pair: &Comparison) -> Result<Option<Vec<u8>>> {
     let Some(semitones) = pair.hypotheses().first().and_then(|first| first.restored_semitones) else { return Ok(None) };
     let (exhibit, mut bytes) = (&findings.questioned[pair.questioned], Vec::new());
     let (start_s, end_s) = (Some(exhibit.start_s), Some(exhibit.start_s + exhibit.duration_s));
-    let recording = Recording { channel: Some(exhibit.channel), start_s, end_s, ..Recording::file(exhibit.path.as_ref()) };
-    restore(&recording.load()?.signal, (2.0 * semitones) as i8).write_wav(&mut bytes).map_err(Error::io(&recording.path))?;
+    let recording =
+        Recording { channel: Some(exhibit.channel), start_s, end_s, ..Recording::file(exhibit.path.as_ref()) };
+    restore(&recording.load()?.signal, (2.0 * semitones) as i8)
+        .write_wav(&mut bytes)
+        .map_err(Error::io(&recording.path))?;
     Ok(Some(bytes))
 }
 
@@ -75,12 +78,23 @@ pub fn write(findings: &Findings, folder: &Path) -> Result<()> {
     let (mut files, mut stale) = (Vec::from(named.map(|(name, bytes)| (folder.join(name), bytes))), Vec::new());
     for index in 0..FEW_PAIRS {
         let (path, pair) = (folder.join(format!("restored-{}.wav", index + 1)), findings.comparisons.get(index));
-        match pair.filter(|_| findings.comparisons.len() <= FEW_PAIRS).map(|pair| restored(findings, pair)).transpose()?.flatten() {
+        match pair
+            .filter(|_| findings.comparisons.len() <= FEW_PAIRS)
+            .map(|pair| restored(findings, pair))
+            .transpose()?
+            .flatten()
+        {
             Some(bytes) => files.push((path, bytes)),
             None => stale.push(path),
         }
     }
-    let inputs = || findings.questioned.iter().chain(findings.suspects.iter().flat_map(|suspect| &suspect.recordings)).map(|input| input.path.as_ref());
+    let inputs = || {
+        findings
+            .questioned
+            .iter()
+            .chain(findings.suspects.iter().flat_map(|suspect| &suspect.recordings))
+            .map(|input| input.path.as_ref())
+    };
     files.iter().try_for_each(|file| check_not_input(&file.0, inputs()))?;
     write_files(files)?;
     // Audio left by an earlier run must not pass for this one's.

@@ -89,7 +89,15 @@ impl Party {
             .or_else(|| clips.iter().find_map(inside))
             .or_else(|| ["language", "sex"].iter().find_map(|column| unlike(role, clips, population, column)));
         let condition = Condition::of(takes.iter().flat_map(|take| &take.clips));
-        Party { exhibits, takes, condition, voices: vec![(None, 1.0)], refusal, notes, languages: declared(clips, "language").collect() }
+        Party {
+            exhibits,
+            takes,
+            condition,
+            voices: vec![(None, 1.0)],
+            refusal,
+            notes,
+            languages: declared(clips, "language").collect(),
+        }
     }
 
     /// Why this questioned recording cannot be compared with `suspect`, one of whose recordings may be a `copy` of it.

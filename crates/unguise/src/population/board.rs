@@ -39,7 +39,9 @@ impl<'a> Board<'a> {
         member: &'a Member,
         rows: Vec<&'a Representation>,
         columns: Vec<Speaker>,
-        owners: [&'a [usize]; 2], disguised: bool) -> Self {
+        owners: [&'a [usize]; 2],
+        disguised: bool,
+    ) -> Self {
         let (speakers, width) = (columns.iter().collect::<Vec<_>>(), columns.len());
         let view = |values: Vec<f32>| {
             let side = |own: &[usize], other: &[usize], at: &dyn Fn(usize, usize) -> usize| {
@@ -72,7 +74,12 @@ impl<'a> Board<'a> {
             .iter()
             .map(|&column| self.owners[1][column])
             .chain(cohort.rows.iter().map(|&row| self.owners[0][row]));
-        let adapted = self.member.engine.adapt(&Cohort { speakers, recordings, people: people.collect(), disguised: self.disguised });
+        let adapted = self.member.engine.adapt(&Cohort {
+            speakers,
+            recordings,
+            people: people.collect(),
+            disguised: self.disguised,
+        });
         let score = |rows: &[usize], columns: &[usize]| match &adapted {
             Some(scorer) => {
                 let (speakers, recordings) = self.pick(rows, columns);

@@ -76,11 +76,7 @@ impl Population {
         })
     }
 
-    pub(super) fn stored_for(
-        &self,
-        conditions: &BTreeSet<Condition>,
-        system: &System,
-    ) -> Result<Representations> {
+    pub(super) fn stored_for(&self, conditions: &BTreeSet<Condition>, system: &System) -> Result<Representations> {
         let mut found = Representations::default();
         for (member, take) in system.members.iter().flat_map(|member| self.takes().map(move |take| (member, take))) {
             for &condition in conditions {

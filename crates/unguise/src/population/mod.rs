@@ -84,8 +84,10 @@ impl Population {
         let (mut people, mut notes) = (Vec::new(), Vec::new());
         for (_, members) in speakers(clips.iter().map(|clip| &clip.recording), speaker_of) {
             let own: Vec<&Clip> = members.iter().map(|&index| &clips[index]).collect();
-            let in_voice = |voice| takes(&own.iter().copied().filter(|clip| clip.disguise() == voice).collect::<Vec<_>>());
-            let (disguised, scraps): (Vec<_>, Vec<_>) = Disguise::ALL.into_iter().map(|voice| in_voice(Some(voice))).unzip();
+            let in_voice =
+                |voice| takes(&own.iter().copied().filter(|clip| clip.disguise() == voice).collect::<Vec<_>>());
+            let (disguised, scraps): (Vec<_>, Vec<_>) =
+                Disguise::ALL.into_iter().map(|voice| in_voice(Some(voice))).unzip();
             let (mut takes, mut unused) = in_voice(None);
             unused.extend(scraps.concat());
             if takes.is_empty() && disguised.iter().any(|takes| !takes.is_empty()) {
@@ -101,7 +103,11 @@ impl Population {
             if sexes.len() > 1 {
                 return Err(own[0].recording.error("is of a speaker whose rows give different values of `sex`"));
             }
-            people.extend((!takes.is_empty()).then(|| Person { sex: sexes.first().map(|&sex| sex.into()), takes, disguised: disguised.concat() }));
+            people.extend((!takes.is_empty()).then(|| Person {
+                sex: sexes.first().map(|&sex| sex.into()),
+                takes,
+                disguised: disguised.concat(),
+            }));
         }
         people.sort_by_cached_key(|person| person.takes[0].key());
         let line = Condition::of(clips.iter()).line;
@@ -175,10 +181,18 @@ impl Population {
     /// otherwise the normal ones, to be disguised by simulation.
     fn takes_in(&self, voice: Option<Disguise>) -> Vec<(usize, &Take)> {
         let numbered = |takes: fn(&Person) -> &[Take]| {
-            self.people.iter().enumerate().flat_map(move |(speaker, person)| takes(person).iter().map(move |take| (speaker, take)))
+            self.people
+                .iter()
+                .enumerate()
+                .flat_map(move |(speaker, person)| takes(person).iter().map(move |take| (speaker, take)))
         };
-        let real: Vec<_> = numbered(|person| &person.disguised).filter(|(_, take)| take.clips[0].disguise() == voice).collect();
-        if real.chunk_by(|a, b| a.0 == b.0).count() >= MIN_SPEAKERS { real } else { numbered(|person| &person.takes).collect() }
+        let real: Vec<_> =
+            numbered(|person| &person.disguised).filter(|(_, take)| take.clips[0].disguise() == voice).collect();
+        if real.chunk_by(|a, b| a.0 == b.0).count() >= MIN_SPEAKERS {
+            real
+        } else {
+            numbered(|person| &person.takes).collect()
+        }
     }
 
     /// Whether it can be put in a voice, which the generic population, having no audio, cannot.

@@ -48,7 +48,12 @@ struct Observed {
 impl Observed {
     /// The higher score of two restorations, pair by pair. An impostor gets the same second chance as a suspect.
     fn best(mut self, other: Observed) -> Observed {
-        for (own, other) in self.trials.iter_mut().zip(other.trials).filter(|(own, other)| other.observation.score > own.observation.score) {
+        for (own, other) in self
+            .trials
+            .iter_mut()
+            .zip(other.trials)
+            .filter(|(own, other)| other.observation.score > own.observation.score)
+        {
             *own = other;
         }
         for (place, (own, observation)) in self.observations.iter_mut().zip(other.observations).enumerate() {
@@ -165,17 +170,37 @@ impl Population {
         };
         let observe = |member: &Member, questioned: Condition| {
             let rows = layout.rows.iter().map(|row| representations.get(member, row.1, questioned));
-            let rows = rows.chain(subjects.questioned.iter().map(|take| representations.get(member, take, questioned.for_case())));
+            let rows = rows
+                .chain(subjects.questioned.iter().map(|take| representations.get(member, take, questioned.for_case())));
             let enrol = |takes: &[Take], condition| {
-                member.engine.enrol(&takes.iter().map(|take| representations.get(member, take, condition)).collect::<Vec<_>>())
+                member
+                    .engine
+                    .enrol(&takes.iter().map(|take| representations.get(member, take, condition)).collect::<Vec<_>>())
             };
             let columns = layout.columns.iter().map(|column| enrol(column.1, known));
             let columns = columns.chain(subjects.suspects.iter().map(|takes| enrol(takes, known.for_case())));
-            let board = Board::new(member, rows.collect(), columns.collect(), [&row_owners, &column_owners], questioned.voice.is_some());
+            let board = Board::new(
+                member,
+                rows.collect(),
+                columns.collect(),
+                [&row_owners, &column_owners],
+                questioned.voice.is_some(),
+            );
             let observations = board.observe(&case, &layout.block(|_| true));
-            Observed { trials: layout.trials(&board), restorations: vec![questioned.restoration; observations.len()], observations }
+            Observed {
+                trials: layout.trials(&board),
+                restorations: vec![questioned.restoration; observations.len()],
+                observations,
+            }
         };
-        let search = |member| questioned.searched().into_iter().map(|one| observe(member, one)).reduce(Observed::best).expect("there is a condition");
+        let search = |member| {
+            questioned
+                .searched()
+                .into_iter()
+                .map(|one| observe(member, one))
+                .reduce(Observed::best)
+                .expect("there is a condition")
+        };
         let mut engines: Vec<Observed> = system.members.iter().map(search).collect();
         let restorations = std::mem::take(&mut engines[0].restorations);
         let (trials, observations) = engines.into_iter().map(|engine| (engine.trials, engine.observations)).unzip();
@@ -195,7 +220,10 @@ impl Population {
         let facts = Calibrated {
             disguise: voice_name(questioned.voice).into(),
             simulated: simulated.is_some(),
-            questioned: side(Condition { voice: simulated, ..questioned }, layout.rows.iter().map(|row| std::slice::from_ref(row.1)).collect()),
+            questioned: side(
+                Condition { voice: simulated, ..questioned },
+                layout.rows.iter().map(|row| std::slice::from_ref(row.1)).collect(),
+            ),
             known: side(known, layout.columns.iter().map(|column| column.1).collect()),
             engine_weights: fused.weights,
             validation: validated.validation.clone(),

@@ -57,7 +57,15 @@ impl Condition {
             None if self.line.is_none() => None,
             _ => Some(22),
         };
-        let speech_s = self.speech_s.map(|speech_s| if speech_s <= 3 { speech_s } else if speech_s <= 13 { 8 } else { 20 });
+        let speech_s = self.speech_s.map(|speech_s| {
+            if speech_s <= 3 {
+                speech_s
+            } else if speech_s <= 13 {
+                8
+            } else {
+                20
+            }
+        });
         Condition { voice, snr_db, speech_s, ..self }
     }
 
@@ -79,7 +87,12 @@ impl Condition {
         let mut grid = Vec::new();
         for line in LINES.map(Some).into_iter().chain([None]) {
             for snr_db in NOISE_LEVELS_DB.map(|level| Some(level.0)).into_iter().chain([None]) {
-                grid.extend(DURATIONS_S.map(|speech_s| Condition { line, snr_db, speech_s: Some(speech_s), ..Default::default() }));
+                grid.extend(DURATIONS_S.map(|speech_s| Condition {
+                    line,
+                    snr_db,
+                    speech_s: Some(speech_s),
+                    ..Default::default()
+                }));
             }
         }
         grid
@@ -92,7 +105,11 @@ impl std::fmt::Display for Condition {
         let noise = self.snr_db.map_or("no added noise".into(), |snr_db| format!("noise at {snr_db} dB"));
         let length = self.speech_s.map_or("all the speech".into(), |speech_s| format!("about {speech_s} s of speech"));
         let voice = self.voice.map(|voice| format!("simulated disguise `{}`, ", voice.name())).unwrap_or_default();
-        let shift = if self.restoration == 0 { String::new() } else { format!(", shifted by {} semitones", f64::from(self.restoration) / 2.0) };
+        let shift = if self.restoration == 0 {
+            String::new()
+        } else {
+            format!(", shifted by {} semitones", f64::from(self.restoration) / 2.0)
+        };
         write!(formatter, "{voice}{line}, {noise}, {length}{shift}")
     }
 }

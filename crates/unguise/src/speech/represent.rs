@@ -64,7 +64,8 @@ fn transmit(take: &Take, signals: Vec<Signal>, treatment: Condition, system: &Sy
     let parts = take.clips.iter().zip(signals).map(|(clip, signal)| {
         let seed = Digest::of(&(clip.survey.content, take.region_s)).seed();
         // One strength for the whole take, drawn so that the population covers the range.
-        let disguised = treatment.voice.map(|voice| voice.draw(Digest::of(&(take.key(), voice)).seed()).apply(&signal, seed));
+        let disguised =
+            treatment.voice.map(|voice| voice.draw(Digest::of(&(take.key(), voice)).seed()).apply(&signal, seed));
         let degradation = Degradation {
             line: treatment.line.filter(|&line| clip.survey.line() < Some(line)),
             snr_db: treatment.snr_db.map(f32::from),
@@ -104,7 +105,10 @@ fn measure<'a>(
         let whole = transmit(take, signals, durations[0], system);
         for treatment in durations {
             let cut = treatment.speech_s.map(|speech_s| whole.excerpt(0..usize::from(speech_s) * STEPS_PER_S));
-            let restored = |speech: &Speech| Speech { signal: restore(&speech.signal, treatment.restoration), steps: speech.steps.clone() };
+            let restored = |speech: &Speech| Speech {
+                signal: restore(&speech.signal, treatment.restoration),
+                steps: speech.steps.clone(),
+            };
             let cut = if treatment.restoration == 0 { cut } else { Some(restored(cut.as_ref().unwrap_or(&whole))) };
             for (member, job) in system.members.iter().zip(&mut jobs).filter(|(_, job)| lacks(job, treatment)) {
                 let measurement = member.engine.measure(cut.as_ref().unwrap_or(&whole));

@@ -7,7 +7,7 @@ use unguise_report::Findings;
 use crate::lab::{EXAMPLES, Lab, corpus};
 use crate::voices::speak;
 
-const METHOD: &str = "--population CORPUS/population --system CORPUS/small.system";
+const METHOD: &str = "--population CORPUS/population --system CORPUS/small.system --disguise none";
 
 /// Rows of a manifest of the population's first `speakers`, each ending in `rest`.
 fn population_rows(speakers: u64, files: u64, rest: &str) -> Vec<String> {
@@ -97,7 +97,7 @@ fn order_threads_cache_and_batch_change_no_digit() {
     other.text("shuffled.csv", &format!("path,speaker\n{}", rows.join("\n")));
     for (call, suspect) in [("101.wav", "101"), ("102.wav", "103")] {
         let line = format!(
-            "compare CORPUS/calls/{call} --suspect CORPUS/suspects/{suspect} --population shuffled.csv --system CORPUS/small.system"
+            "compare CORPUS/calls/{call} --suspect CORPUS/suspects/{suspect} --population shuffled.csv --system CORPUS/small.system --disguise none"
         );
         assert_eq!(
             evidence(&other.json(&format!("{line} --threads 1")), call, "suspect"),

@@ -198,8 +198,9 @@ fn campplus_is_pulled_and_becomes_the_default_with_a_population() {
     lab.ok(&format!("systems pull campplus --from {url}"));
     assert_eq!(server.join().unwrap(), [0, 9_000_000]);
     assert_eq!(lab.path("home/systems").read_dir().unwrap().count(), 1);
-    let findings =
-        lab.json("compare CORPUS/calls/100.wav --suspect CORPUS/suspects/100 --population CORPUS/population");
+    let findings = lab.json(
+        "compare CORPUS/calls/100.wav --suspect CORPUS/suspects/100 --population CORPUS/population --disguise none",
+    );
     assert!(findings["system"]["name"] == "campplus" && findings["comparisons"][0]["log10_lr"].as_f64() > Some(0.0));
     assert_eq!(lab.json("compare EXAMPLES/case.toml")["system"]["name"], "builtin");
     assert_eq!(

@@ -129,7 +129,8 @@ fn line() -> impl TypedValueParser<Value = Line> {
 }
 
 fn disguise() -> impl TypedValueParser<Value = Disguise> {
-    PossibleValuesParser::new(Disguise::ALL.map(Disguise::name)).map(|name| Disguise::named(&name).expect("clap checked the name"))
+    PossibleValuesParser::new(Disguise::ALL.map(Disguise::name))
+        .map(|name| Disguise::named(&name).expect("clap checked the name"))
 }
 
 fn disguise_choice() -> impl TypedValueParser<Value = DisguiseChoice> {
@@ -137,7 +138,12 @@ fn disguise_choice() -> impl TypedValueParser<Value = DisguiseChoice> {
 }
 
 fn between(low: f32, high: f32) -> impl Fn(&str) -> Result<f32, String> + Clone {
-    move |text| text.parse().ok().filter(|value| (low..=high).contains(value)).ok_or(format!("must be a number from {low} to {high}"))
+    move |text| {
+        text.parse()
+            .ok()
+            .filter(|value| (low..=high).contains(value))
+            .ok_or(format!("must be a number from {low} to {high}"))
+    }
 }
 
 fn rate() -> impl TypedValueParser<Value = u32> {

@@ -10,9 +10,9 @@ use serde::Serialize;
 use serde_json::json;
 use unguise::compare::{Case, Method, PopulationChoice, Request};
 use unguise::output::{Draft, check_free, check_not_input, new_results_folder};
+use unguise::simulate::Simulation;
 use unguise::speech::Condition;
 use unguise::{Context, Recipe, Recording, System, builtin, systems};
-use unguise::simulate::Simulation;
 use unguise_audio::Signal;
 use unguise_features::{FrontEnd, PitchTracker};
 
@@ -151,9 +151,16 @@ impl Session<'_> {
         let method = Method {
             system: &system,
             population: &choice.open(&system, &self.context)?,
-            allowances: &builtin::allowances(), screener: &builtin::screener()?,
+            allowances: &builtin::allowances(),
+            screener: &builtin::screener()?,
         };
-        let questioned = Condition { voice: arguments.disguise, line: arguments.line, snr_db: arguments.snr, speech_s: arguments.duration, restoration: 0 };
+        let questioned = Condition {
+            voice: arguments.disguise,
+            line: arguments.line,
+            snr_db: arguments.snr,
+            speech_s: arguments.duration,
+            restoration: 0,
+        };
         match unguise::validate::validate(&method, [questioned, Condition::default()], &self.context)? {
             Ok(validity) => self.print(&validity, || render::validity(&validity)).map(|()| ExitCode::SUCCESS),
             Err(refusal) => {
@@ -175,12 +182,21 @@ impl Session<'_> {
 
     fn simulate(&self, arguments: Simulate) -> Result<()> {
         let Simulate { files, disguise, strength, pitch, formants, reverb, snr, line } = arguments;
-        let simulation = Simulation { disguise, strength, pitch_semitones: pitch, formant_semitones: formants, decay_s: reverb, snr_db: snr, line };
+        let simulation = Simulation {
+            disguise,
+            strength,
+            pitch_semitones: pitch,
+            formant_semitones: formants,
+            decay_s: reverb,
+            snr_db: snr,
+            line,
+        };
         self.convert(files, |signal| simulation.apply(signal))
     }
 
     fn pitch(&self, arguments: Pitch) -> Result<()> {
-        let (tracker, paths) = (PitchTracker { floor_hz: arguments.floor, ceiling_hz: arguments.ceiling }, [arguments.file]);
+        let (tracker, paths) =
+            (PitchTracker { floor_hz: arguments.floor, ceiling_hz: arguments.ceiling }, [arguments.file]);
         tracker.check().map_err(|cause| wrong_usage(&cause.to_string()))?;
         let recordings = match &arguments.out {
             Some(out) => self.inputs_for(out, &paths, arguments.channel)?,
@@ -188,14 +204,20 @@ impl Session<'_> {
         };
         let pitch = tracker.track(&self.signal_of(recordings)?);
         let times: Vec<f64> = (0..pitch.f0_hz.len()).map(|frame| pitch.time_s(frame)).collect();
-        let table = || times.iter().zip(&pitch.f0_hz).fold("time,f0\n".to_owned(), |text, (time_s, f0_hz)| text + &format!("{time_s:.4},{f0_hz:.2}\n"));
+        let table = || {
+            times
+                .iter()
+                .zip(&pitch.f0_hz)
+                .fold("time,f0\n".to_owned(), |text, (time_s, f0_hz)| text + &format!("{time_s:.4},{f0_hz:.2}\n"))
+        };
         let Some(out) = arguments.out else { return self.print(&json!({ "time": times, "f0": pitch.f0_hz }), table) };
         unguise::output::write_files([(&out, table())])?;
         self.wrote(&out, format!("{} frames", times.len()))
     }
 
     fn convert(&self, arguments: Convert, change: impl FnOnce(Signal) -> Signal) -> Result<()> {
-        let signal = change(self.signal_of(self.inputs_for(&arguments.out, &[arguments.input], arguments.channel)?)?);
+        let signal =
+            change(self.signal_of(self.inputs_for(&arguments.out, &[arguments.input], arguments.channel)?)?);
         let (signal, mut draft) =
             (signal.at_rate(arguments.rate.unwrap_or(signal.rate_hz)), Draft::new(&arguments.out)?);
         draft.put(|out| signal.write_wav(out))?;

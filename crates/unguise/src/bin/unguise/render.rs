@@ -5,7 +5,9 @@ use std::path::Path;
 use unguise::evaluate::Evaluation;
 use unguise::inspect::{Channel, Inspection};
 use unguise::validate::Validity;
-use unguise_report::{Calibrated, Comparison, Exhibit, Findings, Hypothesis, Outcome, PopulationFacts, Refusal, Screening};
+use unguise_report::{
+    Calibrated, Comparison, Exhibit, Findings, Hypothesis, Outcome, PopulationFacts, Refusal, Screening,
+};
 
 /// More pairs than this are left to `lrs.csv`.
 const SHOWN_PAIRS: usize = 20;
@@ -32,7 +34,12 @@ pub fn refusal(refusal: &Refusal) -> String {
 fn hypothesis(findings: &Findings, hypothesis: &Hypothesis) -> String {
     let simulated = hypothesis.calibration.is_some_and(|index| findings.calibrations[index].simulated);
     let ratio = hypothesis.log10_lr.map_or("not weighed".into(), |ratio| format!("LR {ratio}"));
-    format!("{} {:.0} % ({ratio}{})", hypothesis.disguise, 100.0 * hypothesis.probability, if simulated { ", simulated" } else { "" })
+    format!(
+        "{} {:.0} % ({ratio}{})",
+        hypothesis.disguise,
+        100.0 * hypothesis.probability,
+        if simulated { ", simulated" } else { "" }
+    )
 }
 
 fn comparison(findings: &Findings, pair: &Comparison) -> String {
@@ -85,7 +92,10 @@ pub fn validity(validity: &Validity) -> String {
         ("Days", validity.population.days.join(" ")),
         ("Left out", validity.population.notes.join(" ")),
         ("System", validity.system.name.clone()),
-        ("Disguise", if *simulated || disguise == "none" { String::new() } else { format!("{disguise}, in real recordings") }),
+        (
+            "Disguise",
+            if *simulated || disguise == "none" { String::new() } else { format!("{disguise}, in real recordings") },
+        ),
         ("Questioned side", format!("{} (mean {:.1} s)", questioned.condition, questioned.mean_speech_s)),
         ("Known side", format!("{} (mean {:.1} s)", known.condition, known.mean_speech_s)),
         (
@@ -114,8 +124,15 @@ fn speech(exhibit: &Exhibit) -> String {
 }
 
 fn voice(screening: &Screening) -> String {
-    let pitch = screening.median_f0_hz.map(|f0_hz| format!("median F0 {f0_hz:.0} Hz, ")).unwrap_or_default();
-    let voices = screening.voices.iter().filter(|voice| voice.1 >= 0.01).map(|(name, probability)| format!("{name} {:.0} %", 100.0 * probability));
+    let pitch = screening.median_f0_hz.zip(screening.semitones_above_typical);
+    let pitch = pitch
+        .map(|(f0_hz, rise)| format!("median F0 {f0_hz:.0} Hz ({rise:+.0} semitones from typical), "))
+        .unwrap_or_default();
+    let voices = screening
+        .voices
+        .iter()
+        .filter(|voice| voice.1 >= 0.01)
+        .map(|(name, probability)| format!("{name} {:.0} %", 100.0 * probability));
     format!("{pitch}{:.0} % voiced; disguise {}", 100.0 * screening.voiced_share, voices.collect::<Vec<_>>().join(", "))
 }
 
@@ -132,7 +149,10 @@ pub fn inspection(Inspection { channel, different_channels }: &Inspection) -> St
     ]);
     let channels = if different_channels.is_empty() { std::slice::from_ref(channel) } else { different_channels };
     let describe = |Channel { exhibit, screening }: &Channel| {
-        labelled([(&format!("  Channel {}", exhibit.channel), speech(exhibit)), ("    Voice", screening.as_ref().map(voice).unwrap_or_default())])
+        labelled([
+            (&format!("  Channel {}", exhibit.channel), speech(exhibit)),
+            ("    Voice", screening.as_ref().map(voice).unwrap_or_default()),
+        ])
     };
     let lines: String = channels.iter().map(describe).collect();
     format!("{}\n{head}{lines}", exhibit.id)
