@@ -5,7 +5,7 @@
 //! the two sides, so it holds the very difference between the case's conditions. With S speakers it gets the weight
 //! S / (S + 150), and a sphere gets the rest.
 
-use faer::{Mat, Side};
+use faer::Side;
 use rayon::prelude::*;
 
 use super::plda::Plda;
@@ -43,27 +43,29 @@ impl Backend {
         let (speakers, recordings) =
             (cohort.speakers.iter().map(|one| &one.0[..]), cohort.recordings.iter().map(|one| &one.0[..]));
         let (speaker_centre, recording_centre) = (mean(speakers.clone()), mean(recordings.clone()));
+        // A disguise adds variation that PLDA never saw, so its discriminating directions are kept and its model is not.
+        let discriminant =
+            self.plda.as_ref().filter(|_| cohort.disguised).map(|plda| plda.discriminant(&self.projection));
+        let (plda, start) =
+            (self.plda.as_ref().filter(|_| !cohort.disguised), discriminant.as_ref().unwrap_or(&self.projection));
         let whiten = || {
-            let vectors = [
-                self.projection.project(speakers, &speaker_centre),
-                self.projection.project(recordings, &recording_centre),
-            ];
-            self.whitened(&vectors.concat(), &cohort.people)
+            let vectors = [start.project(speakers, &speaker_centre), start.project(recordings, &recording_centre)];
+            start.whitened(&vectors.concat(), &cohort.people)
         };
-        let projection = self.plda.is_none().then(whiten).flatten();
-        Adapted { backend: self, projection, plda: self.plda.as_ref(), speaker_centre, recording_centre }
+        let projection = plda.is_none().then(whiten).flatten().or(discriminant);
+        Adapted { backend: self, projection, plda, speaker_centre, recording_centre }
     }
+}
 
-    /// The projection followed by whitening; `None` if the `people` show no variation of their own.
+impl Linear {
+    /// This map followed by whitening; `None` if the `people` show no variation of their own.
     fn whitened(&self, projected: &[f32], people: &[usize]) -> Option<Linear> {
         let scatter = Scatter::of(projected, people).ok()?;
         let weight = scatter.counts.len() as f64 / (scatter.counts.len() as f64 + SPHERE_SPEAKERS);
         let factor = shrink((&scatter.total - scatter.between()).as_ref(), 1.0 - weight.min(MAX_WEIGHT))
             .llt(Side::Lower)
             .ok()?;
-        let Linear { inputs, matrix, .. } = &self.projection;
-        let mut rows =
-            Mat::from_fn(self.projection.outputs(), *inputs, |row, column| f64::from(matrix[row * inputs + column]));
+        let mut rows = self.rows();
         factor.L().solve_lower_triangular_in_place(rows.as_mut());
         Some(Linear::from_rows(rows.as_ref()))
     }

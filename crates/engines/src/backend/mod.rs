@@ -63,6 +63,10 @@ impl Linear {
         Self::new(matrix.ncols(), matrix.row_iter().flat_map(|row| row.iter().map(|&x| x as f32)).collect())
     }
 
+    fn rows(&self) -> faer::Mat<f64> {
+        faer::Mat::from_fn(self.outputs(), self.inputs, |row, column| self.matrix[row * self.inputs + column].into())
+    }
+
     fn outputs(&self) -> usize {
         self.matrix.len() / self.inputs
     }

@@ -86,6 +86,15 @@ impl Plda {
         Ok(Plda { mean: tensors.get("plda.mean", [dim, 1])?, basis, between })
     }
 
+    /// `before`, then the map in which the dot product of two vectors is the cross term of their score.
+    pub fn discriminant(&self, before: &Linear) -> Linear {
+        let (basis, weight) =
+            (self.basis.rows(), |q: usize| f64::from(self.between[q] / (1.0 + 2.0 * self.between[q])).sqrt());
+        Linear::from_rows(
+            (Mat::from_fn(basis.nrows(), basis.ncols(), |q, d| weight(q) * basis[(q, d)]) * before.rows()).as_ref(),
+        )
+    }
+
     /// Q + 2 numbers for each vector, such that a `left` one dotted with a right one is their log-likelihood ratio.
     pub fn factors(&self, vectors: &[f32], left: bool) -> Vec<f32> {
         let mut centred = vectors.to_vec();

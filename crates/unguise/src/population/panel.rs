@@ -19,6 +19,8 @@ const CHOSEN_PRIOR: f64 = 0.25;
 const GENERIC_PRIOR: f64 = 0.95;
 /// The chance that a disguise which people can make themselves was made so, and not by software.
 const REAL_VOICE_PRIOR: f64 = 0.5;
+/// The chance that what passes for a voice changer is, or hides, a person's own change of voice.
+const REAL_BEHIND_CHANGER_PRIOR: f64 = 0.1;
 /// Takes of one day are enrolled together until they reach this share of the suspect's duration.
 const ENOUGH_SHARE: f64 = 0.8;
 
@@ -207,7 +209,8 @@ impl Population {
         let (fused, simulated) = (fuse(trials, observations), layout.rows[0].1.treatment(questioned).voice);
         let doubts = Doubts {
             mismatch: if self.is_generic() { GENERIC_PRIOR } else { CHOSEN_PRIOR },
-            real_voice: if simulated.is_some_and(|voice| !voice.is_electronic()) { REAL_VOICE_PRIOR } else { 0.0 },
+            real_voice: simulated
+                .map_or(0.0, |voice| if voice.is_electronic() { REAL_BEHIND_CHANGER_PRIOR } else { REAL_VOICE_PRIOR }),
         };
         let seed = Digest::of(&self.takes().map(Take::key).collect::<Vec<_>>()).seed();
         let validated = Validated::new(&fused.trials, allowances, doubts, seed)
