@@ -88,9 +88,9 @@ class Graph:
             x = self.activate(x, f"xvector.transit{block}.nonlinear.batchnorm")
             x = self.conv(x, f"xvector.transit{block}.linear", [1])
         x = self.activate(x, "xvector.out_nonlinear.batchnorm")
-        mean, count = self.node("ReduceMean", x, axes=[2]), self.node("Cast", length, to=TensorProto.FLOAT)
+        mean, steps = self.node("ReduceMean", x, axes=[2]), self.node("Cast", length, to=TensorProto.FLOAT)
         squares = self.node("ReduceSumSquare", self.node("Sub", x, mean), axes=[2])
-        variance = self.node("Div", squares, self.node("Sub", count, self.constant(np.float32(1))))
+        variance = self.node("Div", squares, self.node("Sub", steps, self.constant(np.float32(1))))
         x = self.conv(self.node("Concat", mean, self.node("Sqrt", variance), axis=1), "xvector.dense.linear", [1])
         return self.node("Flatten", self.norm(x, "xvector.dense.nonlinear.batchnorm"))
 

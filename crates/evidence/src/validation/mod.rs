@@ -84,6 +84,16 @@ pub struct Doubts {
     pub mismatch: f64,
     /// That the trials' simulated disguise stands for a person's own change of voice.
     pub real_voice: f64,
+    /// That the voice changed in a way that no trial stands for, so that the evidence says nothing.
+    pub unknown_change: f64,
+}
+
+impl Doubts {
+    /// A bounded ratio with the chance of an unknown change mixed in.
+    fn hedge(&self, log_lr: LogLr) -> LogLr {
+        let mixed = || LogLr((1.0 + (1.0 - self.unknown_change) * (10f64.powf(log_lr.0) - 1.0)).log10());
+        if self.unknown_change > 0.0 { mixed() } else { log_lr }
+    }
 }
 
 pub struct Validated {
@@ -91,7 +101,7 @@ pub struct Validated {
     ladder: Ladder,
     resampled: Vec<Ladder>,
     mismatch: Mismatch,
-    prior: f64,
+    doubts: Doubts,
 }
 
 impl Validated {
@@ -136,7 +146,7 @@ impl Validated {
         let ranked = Metrics::of(trials::collect(&weighted, |trial| {
             held_out[trial.fold_pair()].plain.apply(trial.observation.score).ln()
         }))?;
-        let mut reported = trials::collect(&weighted, |trial| bounds.apply(guarded(trial)).ln());
+        let mut reported = trials::collect(&weighted, |trial| doubts.hedge(bounds.apply(guarded(trial))).ln());
         reported.sort();
         let tippett =
             quantiles(&reported).map(|values| values.iter().map(|value| value / std::f64::consts::LN_10).collect());
@@ -152,14 +162,14 @@ impl Validated {
             histogram: Histogram::of(&scores),
             tippett,
         };
-        Ok(Validated { validation, ladder, resampled, mismatch: mismatch.clone(), prior })
+        Ok(Validated { validation, ladder, resampled, mismatch: mismatch.clone(), doubts })
     }
 
     pub fn weigh(&self, Observation { score, atypicality }: Observation) -> Result<Evidence> {
         if !(score.0 + atypicality).is_finite() {
             return Err(Error::NotANumber);
         }
-        let (level, bounds) = (self.mismatch.level(self.prior, atypicality), self.validation.bounds);
+        let (level, bounds) = (self.mismatch.level(self.doubts.mismatch, atypicality), self.validation.bounds);
         let guarded = self.ladder.apply(score, level);
         let log10_lr = bounds.apply(guarded);
         let mut draws: Vec<LogLr> =
@@ -168,9 +178,9 @@ impl Validated {
         let [low, high] =
             [tail, last - tail].map(|rank| draws.select_nth_unstable_by(rank, |a, b| a.0.total_cmp(&b.0)).1.0);
         Ok(Evidence {
-            log10_lr,
+            log10_lr: self.doubts.hedge(log10_lr),
             log10_lr_unbounded: self.ladder.plain.apply(score),
-            interval: [LogLr(low.min(log10_lr.0)), LogLr(high.max(log10_lr.0))],
+            interval: [LogLr(low.min(log10_lr.0)), LogLr(high.max(log10_lr.0))].map(|end| self.doubts.hedge(end)),
             bounded: log10_lr != guarded,
             score,
             atypicality,
@@ -185,12 +195,14 @@ mod tests {
     use crate::allowance::Change;
     use crate::testing::trials;
 
+    const DOUBTS: Doubts = Doubts { mismatch: 0.25, real_voice: 0.0, unknown_change: 0.0 };
+
     fn observe(score: f64, atypicality: f64) -> Observation {
         Observation { score: Score(score), atypicality }
     }
 
     fn validate(trials: &[Trial], allowances: &Allowances) -> Validated {
-        Validated::new(trials, allowances, Doubts { mismatch: 0.25, real_voice: 0.0 }, 1).unwrap()
+        Validated::new(trials, allowances, DOUBTS, 1).unwrap()
     }
 
     #[test]
@@ -236,12 +248,23 @@ mod tests {
             let validated = Validated::new(
                 &trials(1, 60, 5.0, Relation::DifferentDays),
                 &allowances,
-                Doubts { mismatch: 0.25, real_voice },
+                Doubts { real_voice, ..DOUBTS },
                 1,
             );
             validated.unwrap().weigh(observe(1.2, 0.0)).unwrap().log10_lr.log10()
         };
         assert!(weigh(0.0) < -1.0 && weigh(0.5) > -0.4, "{} {}", weigh(0.0), weigh(0.5));
+    }
+
+    #[test]
+    fn an_unknown_change_limits_an_exclusion() {
+        let doubts = Doubts { unknown_change: 0.1, ..DOUBTS };
+        let validated =
+            Validated::new(&trials(1, 60, 9.0, Relation::DifferentDays), &Allowances::none(), doubts, 1).unwrap();
+        let lowest = 10f64.powf(validated.validation.bounds.lower.0);
+        assert!(
+            (10f64.powf(validated.weigh(observe(-9.0, 0.0)).unwrap().log10_lr.0) - (0.9 * lowest + 0.1)).abs() < 1e-12
+        );
     }
 
     #[test]

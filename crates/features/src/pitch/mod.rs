@@ -45,6 +45,12 @@ impl Pitch {
         self.start_s + frame as f64 / STEPS_PER_S as f64
     }
 
+    /// Of the voiced frames, if there are any.
+    pub fn median_hz(&self) -> Option<f32> {
+        let mut voiced: Vec<f32> = self.f0_hz.iter().copied().filter(|&f0_hz| f0_hz > 0.0).collect();
+        (!voiced.is_empty()).then(|| crate::bands::quantile(&mut voiced, 0.5))
+    }
+
     /// The F0 and periodicity of the frame nearest to a time.
     pub fn at(&self, time_s: f64) -> (f32, f32) {
         let frame = ((time_s - self.start_s) * STEPS_PER_S as f64).round() as usize;

@@ -31,6 +31,9 @@ pub enum Disguise {
 pub struct Alteration {
     pub pitch_semitones: f32,
     pub formant_semitones: f32,
+    /// The effort of a raised voice, from 0 to 1. The jaw opens, which lifts the first formant alone, the pitch
+    /// ranges more widely, and the spectrum flattens.
+    pub effort: f32,
     /// The depth of a slow wobble of the pitch.
     pub tremor_semitones: f32,
     /// The deviation of each period, as a share of it.
@@ -79,9 +82,12 @@ impl Disguise {
         let (scaled, plain) = (|low: f32, high: f32| low + strength * (high - low), Alteration::default());
         let mut drawn = |low: f32, high: f32| low + rng.random::<f32>() * (high - low);
         match self {
-            Disguise::High => {
-                Alteration { pitch_semitones: scaled(4.0, 14.0), formant_semitones: drawn(0.0, 1.0), ..plain }
-            }
+            Disguise::High => Alteration {
+                pitch_semitones: scaled(4.0, 14.0),
+                formant_semitones: drawn(0.0, 1.0),
+                effort: drawn(-0.5, 1.0).max(0.0),
+                ..plain
+            },
             Disguise::Low => Alteration {
                 pitch_semitones: scaled(-2.5, -7.0),
                 formant_semitones: drawn(-1.2, 0.0),

@@ -17,6 +17,10 @@ use crate::{PitchTracker, STEPS_PER_S, log_floored};
 
 /// Unvoiced frames are analysed as if at this pitch.
 const UNVOICED_HZ: f32 = 200.0;
+/// At full effort: the rise of the first formant, the growth of the pitch's range, and the loss below 1 kHz.
+const EFFORT_SEMITONES: f32 = 3.5;
+const EFFORT_RANGE: f32 = 0.6;
+const EFFORT_LOW_CUT_DB: f32 = 12.0;
 /// A resonance or a gap that a pinched nose adds: its frequency, its width and its height in dB.
 const NASAL_SHAPE: [(f32, f32, f32); 5] =
     [(280.0, 120.0, 7.0), (720.0, 200.0, -10.0), (1_150.0, 180.0, 6.0), (2_000.0, 300.0, -8.0), (2_700.0, 300.0, 4.0)];
@@ -67,7 +71,8 @@ fn colouring(alteration: &Alteration, frequency_hz: f32, scale: f32) -> f32 {
     let bump = |&(centre_hz, width_hz, height_db): &(f32, f32, f32)| {
         height_db * (-((frequency_hz / scale - centre_hz) / width_hz).powi(2) / 2.0).exp()
     };
-    let low_cut_db = alteration.low_cut_db * (1.0 - frequency_hz / 1_000.0).max(0.0);
+    let low_cut_db =
+        (alteration.low_cut_db + alteration.effort * EFFORT_LOW_CUT_DB) * (1.0 - frequency_hz / 1_000.0).max(0.0);
     (alteration.nasality * NASAL_SHAPE.iter().map(bump).sum::<f32>() - low_cut_db) * LN_10 / 10.0
 }
 
@@ -77,7 +82,14 @@ pub fn resynthesise(signal: &Signal, alteration: &Alteration, seed: u64) -> Sign
         (PitchTracker::WIDE.track(&signal.at_rate(signal.rate_hz.min(8_000))), ChaCha8Rng::seed_from_u64(seed));
     let mut transform = Transform::new((5 * hop).next_power_of_two());
     let (size, bins) = (transform.samples.len(), transform.spectrum.len());
-    let (bin_hz, warp) = (rate_hz / size as f32, (-alteration.formant_semitones / 12.0).exp2());
+    let bin_hz = rate_hz / size as f32;
+    // Where each bin's envelope comes from.
+    let source = |bin: usize| {
+        let first_formant = ((2_000.0 - bin as f32 * bin_hz) / 1_200.0).clamp(0.0, 1.0);
+        let semitones = alteration.formant_semitones + alteration.effort * EFFORT_SEMITONES * first_formant;
+        (bin as f32 * (-semitones / 12.0).exp2()).min(bins as f32 - 1.001)
+    };
+    let (sources, median_hz) = ((0..bins).map(source).collect::<Vec<_>>(), pitch.median_hz().unwrap_or(UNVOICED_HZ));
     let (tremor_hz, nose_scale) = (rng.random_range(4.0..7.0), rng.random_range(0.85..1.15));
     let colour: Vec<f32> = (0..bins).map(|bin| colouring(alteration, bin as f32 * bin_hz, nose_scale)).collect();
     let (mut samples, mut next_pulse) = (vec![0.0; signal.samples.len()], 0.0f32);
@@ -86,7 +98,7 @@ pub fn resynthesise(signal: &Signal, alteration: &Alteration, seed: u64) -> Sign
         let (f0_hz, periodicity) = pitch.at(time_s);
         let measured = envelope(signal, start + hop / 2, if f0_hz > 0.0 { f0_hz } else { UNVOICED_HZ }, &mut transform);
         let warped = |bin: usize| {
-            let place = (bin as f32 * warp).min(bins as f32 - 1.001);
+            let place = sources[bin];
             measured[place as usize]
                 + (place - f32::from(place as u16)) * (measured[place as usize + 1] - measured[place as usize])
                 + colour[bin]
@@ -96,7 +108,9 @@ pub fn resynthesise(signal: &Signal, alteration: &Alteration, seed: u64) -> Sign
         // The pulses in this hop, each at its exact fraction of a sample, with unit power.
         let mut pulses = vec![Complex::new(0.0, 0.0); bins];
         let tremor = alteration.tremor_semitones * (std::f64::consts::TAU * tremor_hz * time_s).sin() as f32;
-        let period = rate_hz / (f0_hz * ((alteration.pitch_semitones + tremor) / 12.0).exp2()).clamp(40.0, 1_000.0);
+        let widened_hz = f0_hz * (f0_hz / median_hz).clamp(0.6, 1.6).powf(alteration.effort * EFFORT_RANGE);
+        let period =
+            rate_hz / (widened_hz * ((alteration.pitch_semitones + tremor) / 12.0).exp2()).clamp(40.0, 1_000.0);
         while f0_hz > 0.0 && alteration.breath < 1.0 && next_pulse < hop as f32 {
             let (turn, mut phasor) = (Complex::cis(-TAU * next_pulse / size as f32), Complex::from(period.sqrt()));
             pulses[1..].iter_mut().for_each(|bin| {

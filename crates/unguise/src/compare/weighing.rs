@@ -29,6 +29,9 @@ struct Cell {
     columns: Vec<usize>,
 }
 
+/// A pair's evidence under one voice, its calibration, and the shift that undid the voice in half semitones.
+type Found = (Evidence, usize, i8);
+
 pub struct Weighing<'a> {
     method: &'a Method<'a>,
     questioned: &'a [Party],
@@ -85,8 +88,8 @@ impl<'a> Weighing<'a> {
         Ok(Weighing { method, questioned, suspects, cells, panels })
     }
 
-    /// The pair's evidence if the questioned recording is in `voice`, with its calibration and the shift that undid it.
-    fn in_voice(&self, row: usize, column: usize, voice: Option<Disguise>) -> Option<(Evidence, usize, i8)> {
+    /// The pair's evidence if the questioned recording is in `voice`.
+    fn in_voice(&self, row: usize, column: usize, voice: Option<Disguise>) -> Option<Found> {
         let conditions = self
             .method
             .population
@@ -123,15 +126,14 @@ impl<'a> Weighing<'a> {
             };
             return Outcome::Refused { refusal: Refusal { reason, remedy: remedy.into() } };
         };
-        let hypothesis =
-            |(&(voice, probability), found): (&(Option<Disguise>, f64), &Option<(Evidence, usize, i8)>)| Hypothesis {
-                disguise: voice_name(voice).into(),
-                probability,
-                log10_lr: found.map(|found| found.0.log10_lr),
-                calibration: found.map(|found| found.1),
-                score: found.map(|found| found.0.score),
-                restored_semitones: found.map(|found| f64::from(found.2) / 2.0).filter(|semitones| *semitones != 0.0),
-            };
+        let hypothesis = |(&(voice, probability), found): (&(Option<Disguise>, f64), &Option<Found>)| Hypothesis {
+            disguise: voice_name(voice).into(),
+            probability,
+            log10_lr: found.map(|found| found.0.log10_lr),
+            calibration: found.map(|found| found.1),
+            score: found.map(|found| found.0.score),
+            restored_semitones: found.map(|found| f64::from(found.2) / 2.0).filter(|semitones| *semitones != 0.0),
+        };
         let hypotheses = voices.iter().zip(&found).map(hypothesis).collect();
         Outcome::Weighed { verbal: scale.describe(evidence.log10_lr), evidence, calibration: first.1, hypotheses }
     }

@@ -30,6 +30,11 @@ struct Person {
 }
 
 impl Person {
+    /// Whether every recording's day is known.
+    fn is_dated(&self) -> bool {
+        self.takes.iter().flat_map(|take| &take.clips).all(|clip| clip.recording.label("session").is_some())
+    }
+
     fn has_days(&self) -> bool {
         self.takes.iter().any(|take| take.day != self.takes[0].day)
     }
@@ -144,6 +149,11 @@ impl Population {
         self.people.iter().filter(|person| person.has_days()).count() >= MIN_SPEAKERS
     }
 
+    /// As [`spans_days`](Self::spans_days), by declared sessions alone.
+    fn has_dated_days(&self) -> bool {
+        self.people.iter().filter(|person| person.has_days() && person.is_dated()).count() >= MIN_SPEAKERS
+    }
+
     /// Why it can calibrate nothing, if so.
     pub fn refusal(&self) -> Option<Refusal> {
         let (all, usable) = (self.people.len(), self.people.iter().filter(|person| person.takes.len() > 1).count());
@@ -213,10 +223,7 @@ impl Population {
         let count = |test: &dyn Fn(&Person) -> bool| {
             self.people.iter().filter(|person| person.takes.len() > 1 && test(person)).count()
         };
-        let undated = |person: &Person| {
-            person.takes.iter().flat_map(|take| &take.clips).any(|clip| clip.recording.label("session").is_none())
-        };
-        let assumed = count(&|person| person.has_days() && undated(person));
+        let assumed = count(&|person| person.has_days() && !person.is_dated());
         let (dated, single) = (count(&Person::has_days) - assumed, count(&|person| !person.has_days()));
         let single_use = if self.spans_days() {
             "they are used only in different-speaker trials"

@@ -21,6 +21,8 @@ const GENERIC_PRIOR: f64 = 0.95;
 const REAL_VOICE_PRIOR: f64 = 0.5;
 /// The chance that what passes for a voice changer is, or hides, a person's own change of voice.
 const REAL_BEHIND_CHANGER_PRIOR: f64 = 0.1;
+/// The allowance for real voices rests on ten actors, so the next person may be the one in eleven who is unlike all.
+const UNKNOWN_CHANGE_PRIOR: f64 = 1.0 / 11.0;
 /// Takes of one day are enrolled together until they reach this share of the suspect's duration.
 const ENOUGH_SHARE: f64 = 0.8;
 
@@ -203,11 +205,18 @@ impl Population {
                 .reduce(Observed::best)
                 .expect("there is a condition")
         };
-        let mut engines: Vec<Observed> = system.members.iter().map(search).collect();
+        // Within one sitting, an engine that hears the room seems to help. Only other days can show that it does.
+        let trusted = if self.has_dated_days() { &system.members[..] } else { &system.members[..1] };
+        let mut engines: Vec<Observed> = trusted.iter().map(search).collect();
         let restorations = std::mem::take(&mut engines[0].restorations);
         let (trials, observations) = engines.into_iter().map(|engine| (engine.trials, engine.observations)).unzip();
         let (fused, simulated) = (fuse(trials, observations), layout.rows[0].1.treatment(questioned).voice);
         let doubts = Doubts {
+            unknown_change: if simulated.is_some_and(|voice| !voice.is_electronic()) {
+                UNKNOWN_CHANGE_PRIOR
+            } else {
+                0.0
+            },
             mismatch: if self.is_generic() { GENERIC_PRIOR } else { CHOSEN_PRIOR },
             real_voice: simulated
                 .map_or(0.0, |voice| if voice.is_electronic() { REAL_BEHIND_CHANGER_PRIOR } else { REAL_VOICE_PRIOR }),
@@ -228,7 +237,12 @@ impl Population {
                 layout.rows.iter().map(|row| std::slice::from_ref(row.1)).collect(),
             ),
             known: side(known, layout.columns.iter().map(|column| column.1).collect()),
-            engine_weights: fused.weights,
+            engine_weights: fused
+                .weights
+                .into_iter()
+                .chain(std::iter::repeat(0.0))
+                .take(system.members.len())
+                .collect(),
             validation: validated.validation.clone(),
         };
         Ok(Panel { validated, facts, observations: fused.observations, restorations })

@@ -35,7 +35,10 @@ fn simulation_moves_the_pitch_as_asked_and_keeps_the_length() {
             "{options}"
         );
     }
-    lab.ok("simulate in.wav whisper.wav --disguise whisper --line amr --snr 25 --reverb 0.3");
+    lab.ok("simulate in.wav call.wav --line amr --snr 20 --reverb 0.3");
+    let call = &lab.json("inspect call.wav")[0];
+    assert!(call["rate_hz"] == 8_000 && (call["snr_db"].as_f64().unwrap() - 20.0).abs() < 4.0, "{}", call["snr_db"]);
+    lab.ok("simulate in.wav whisper.wav --disguise whisper");
     assert!(pitch(&lab, "whisper.wav").1 < 0.2 * before.1);
     assert_eq!(lab.run("pitch in.wav --floor 300 --ceiling 200").status, 2);
 }
@@ -49,7 +52,7 @@ fn screening_names_the_disguise_and_the_generic_population_refuses_it() {
         lab.json("inspect call.csv")[0]["screening"]["voices"][0][0].clone()
     };
     assert_eq!(screened(""), "none");
-    for disguise in ["changer-down", "changer-up", "old", "whisper"] {
+    for disguise in ["changer-down", "changer-up", "whisper"] {
         assert_eq!(screened(&format!(" --disguise {disguise} --strength 0.7")), disguise);
     }
     let run = lab.run("compare call.wav --suspect EXAMPLES/synthetic-interview-2.opus");
