@@ -155,7 +155,9 @@ impl Weights {
         }
         let depth = self.inputs.div_ceil(self.inputs.div_ceil(BLOCK_INPUTS)).next_multiple_of(16);
         let mut activated = ACTIVATED.take();
-        let block = if fused.before.is_some() { BLOCK_ROWS / 2 } else { BLOCK_ROWS };
+        // Equal blocks, since a sliver would read all the weights for a few rows.
+        let most = if fused.before.is_some() { BLOCK_ROWS * 5 / 8 } else { BLOCK_ROWS };
+        let block = rows.count.div_ceil(rows.count.div_ceil(most).max(1)).max(1).next_multiple_of(TILE_ROWS);
         for top in (0..rows.count).step_by(block) {
             let mut rows =
                 Rows { values: &rows.values[top * rows.stride..], count: block.min(rows.count - top), ..rows };
