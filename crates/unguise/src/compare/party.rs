@@ -7,7 +7,7 @@ use unguise_report::{Exhibit, Refusal};
 
 use crate::Population;
 use crate::recording::canonical;
-use crate::speech::{Clip, Condition, Copies, MIN_SNR_DB, MIN_SPEECH_S, Take, takes};
+use crate::speech::{Clip, Condition, Copies, MIN_SNR_DB, MIN_SPEECH_S, Take, mean_snr_db, takes};
 
 /// A declared sex or language must be that of at least this share of the population's recordings that declare one.
 const MIN_SHARE: f64 = 0.25;
@@ -33,9 +33,7 @@ fn declared<'a>(clips: &'a [Clip], column: &'a str) -> impl Iterator<Item = Stri
 }
 
 fn too_poor(role: &str, clips: &[Clip], takes: &[Take]) -> Option<Refusal> {
-    let used = || takes.iter().flat_map(|take| &take.clips).map(|clip| &clip.survey);
-    let snr_db = used().map(|survey| survey.snr_db * survey.net_speech_s).sum::<f64>()
-        / used().map(|survey| survey.net_speech_s).sum::<f64>();
+    let snr_db = mean_snr_db(takes.iter().flat_map(|take| &take.clips));
     let speech_s: f64 = clips.iter().map(|clip| clip.survey.net_speech_s).sum();
     if speech_s == 0.0 {
         refusal(
@@ -77,8 +75,8 @@ impl Party {
         population: &Population,
         copies: &Copies,
     ) -> Self {
-        let (takes, unused) = takes(&clips.iter().collect::<Vec<_>>());
-        notes.extend(unused.iter().map(|clip| format!("{} was left out for too little speech.", clip.recording.id())));
+        let (takes, left_out) = takes(&clips.iter().collect::<Vec<_>>());
+        notes.extend(left_out);
         let inside = |clip: &Clip| {
             let copy = population.clips()[*copies.of(clip).first()?].recording.id();
             let reason = format!("the speech of \"{}\" is also in the population, as \"{copy}\"", clip.recording.id());

@@ -93,14 +93,11 @@ impl Population {
                 |voice| takes(&own.iter().copied().filter(|clip| clip.disguise() == voice).collect::<Vec<_>>());
             let (disguised, scraps): (Vec<_>, Vec<_>) =
                 Disguise::ALL.into_iter().map(|voice| in_voice(Some(voice))).unzip();
-            let (mut takes, mut unused) = in_voice(None);
-            unused.extend(scraps.concat());
+            let (mut takes, left_out) = in_voice(None);
             if takes.is_empty() && disguised.iter().any(|takes| !takes.is_empty()) {
                 notes.push(format!("{} was left out for having no normal speech.", speaker_of(&own[0].recording)));
             }
-            notes.extend(
-                unused.iter().map(|clip| format!("{} was left out for too little speech.", clip.recording.id())),
-            );
+            notes.extend(left_out.into_iter().chain(scraps.concat()));
             if let [only] = &takes[..] {
                 takes = halve(only).map_or(takes.clone(), Vec::from);
             }

@@ -211,16 +211,13 @@ impl Population {
         let restorations = std::mem::take(&mut engines[0].restorations);
         let (trials, observations) = engines.into_iter().map(|engine| (engine.trials, engine.observations)).unzip();
         let (fused, simulated) = (fuse(trials, observations), layout.rows[0].1.treatment(questioned).voice);
-        let doubts = Doubts {
-            unknown_change: if simulated.is_some_and(|voice| !voice.is_electronic()) {
-                UNKNOWN_CHANGE_PRIOR
-            } else {
-                0.0
-            },
-            mismatch: if self.is_generic() { GENERIC_PRIOR } else { CHOSEN_PRIOR },
-            real_voice: simulated
-                .map_or(0.0, |voice| if voice.is_electronic() { REAL_BEHIND_CHANGER_PRIOR } else { REAL_VOICE_PRIOR }),
+        let (real_voice, unknown_change) = match simulated {
+            None => (0.0, 0.0),
+            Some(voice) if voice.is_electronic() => (REAL_BEHIND_CHANGER_PRIOR, 0.0),
+            Some(_) => (REAL_VOICE_PRIOR, UNKNOWN_CHANGE_PRIOR),
         };
+        let mismatch = if self.is_generic() { GENERIC_PRIOR } else { CHOSEN_PRIOR };
+        let doubts = Doubts { mismatch, real_voice, unknown_change };
         let seed = Digest::of(&self.takes().map(Take::key).collect::<Vec<_>>()).seed();
         let validated = Validated::new(&fused.trials, allowances, doubts, seed)
             .map_err(|cause| Error::input(&self.name, format!("cannot calibrate {}: {cause}", system.name)))?;

@@ -28,13 +28,19 @@ pub struct Condition {
     pub restoration: i8,
 }
 
+/// The signal-to-noise ratio of some clips taken together, each weighted by its speech.
+pub fn mean_snr_db<'a>(clips: impl Iterator<Item = &'a Clip> + Clone) -> f64 {
+    let weighted: f64 = clips.clone().map(|clip| clip.survey.net_speech_s * clip.survey.snr_db).sum();
+    weighted / clips.map(|clip| clip.survey.net_speech_s).sum::<f64>()
+}
+
 impl Condition {
     /// The point of the grid nearest to some clips taken together, which must hold speech.
     pub fn of<'a>(clips: impl Iterator<Item = &'a Clip> + Clone) -> Self {
         let sum =
             |term: &dyn Fn(&Clip) -> f64| clips.clone().map(|clip| clip.survey.net_speech_s * term(clip)).sum::<f64>();
         let speech_s = sum(&|_| 1.0);
-        let snr_db = sum(&|clip| clip.survey.snr_db) / speech_s;
+        let snr_db = mean_snr_db(clips.clone());
         let distance = |duration_s: &u16| (f64::from(*duration_s) / speech_s).ln().abs();
         Condition {
             // The harshest line that half of the speech has been through.

@@ -11,7 +11,7 @@ mod represent;
 mod take;
 
 pub use clip::{Clip, Survey, survey};
-pub use condition::{Condition, MIN_SNR_DB, MIN_SPEECH_S};
+pub use condition::{Condition, MIN_SNR_DB, MIN_SPEECH_S, mean_snr_db};
 pub(crate) use copies::{Copies, without_copies};
 pub(crate) use represent::{Representations, Wanted, represent};
 pub(crate) use take::{Take, halve, takes};

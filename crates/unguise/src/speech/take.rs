@@ -53,10 +53,10 @@ fn speech_s(clips: &[&Clip]) -> f64 {
     clips.iter().map(|clip| clip.survey.net_speech_s).sum()
 }
 
-/// The takes of one speaker, ordered by content, and the clips with too little speech to be in any.
+/// The takes of one speaker, ordered by content, and a note on each clip with too little speech to be in any.
 ///
 /// Clips share a day if they share a `session` or a file. Otherwise each take is its own day.
-pub fn takes<'a>(clips: &[&'a Clip]) -> (Vec<Take>, Vec<&'a Clip>) {
+pub fn takes(clips: &[&Clip]) -> (Vec<Take>, Vec<String>) {
     let (mut clips, mut unused): (Vec<&Clip>, Vec<&Clip>) =
         clips.iter().partition(|clip| clip.survey.net_speech_s >= SCRAP_S);
     clips.sort_by_key(|clip| clip.survey.content);
@@ -93,7 +93,7 @@ pub fn takes<'a>(clips: &[&'a Clip]) -> (Vec<Take>, Vec<&'a Clip>) {
         }
         day += 1;
     }
-    (takes, unused)
+    (takes, unused.iter().map(|clip| format!("{} was left out for too little speech.", clip.recording.id())).collect())
 }
 
 /// The two halves of a take, split by speech, if each has enough.
