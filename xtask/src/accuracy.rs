@@ -75,9 +75,9 @@ fn compare(
             },
             system: Some(options.system.clone()),
         };
-        let (findings, out) = (case.run(context)?, options.out.join(run).join(group.file_name()));
+        let (mut findings, out) = (case.run(context)?, options.out.join(run).join(group.file_name()));
         if screened {
-            unguise::compare::write(&findings, &out)?;
+            unguise::compare::write(&mut findings, &out, context)?;
             std::fs::copy(out.join("lrs.csv"), out.with_extension("csv"))?;
         }
         for pair in &findings.comparisons {

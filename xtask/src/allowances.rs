@@ -17,14 +17,11 @@ use unguise_features::{Degradation, Disguise, degrade};
 
 use crate::corpora::{SESSION, first_of_each, first_session, label, speakers, such_that, weigh};
 
-/// A typical case: a short noisy mobile call against a longer interview.
-const TYPICAL: [Condition; 2] = [
-    Condition { voice: None, line: Some(Line::Gsm), snr_db: Some(27), speech_s: Some(8), restoration: 0 },
-    Condition { voice: None, line: None, snr_db: None, speech_s: Some(13), restoration: 0 },
-];
-
-pub fn validation(method: &Method, context: &Context) -> Result<Validation> {
-    let validity = unguise::validate::validate(method, TYPICAL, context)?.map_err(|refusal| anyhow!("{refusal}"))?;
+/// In a typical case: a short noisy mobile call in a `voice`, against a longer interview.
+pub fn validation(method: &Method, voice: Option<Disguise>, context: &Context) -> Result<Validation> {
+    let call = Condition { voice, line: Some(Line::Gsm), snr_db: Some(27), speech_s: Some(8), ..Default::default() };
+    let sides = [call, Condition { speech_s: Some(13), ..Default::default() }];
+    let validity = unguise::validate::validate(method, sides, context)?.map_err(|refusal| anyhow!("{refusal}"))?;
     Ok(validity.calibrated.validation)
 }
 
@@ -37,27 +34,28 @@ fn join<'a>(
     call: Option<(u64, Option<Disguise>)>,
     system: &System,
     path: &Path,
+    context: &Context,
 ) -> Result<Recording> {
     let (mut signal, mut labels) = (Signal { rate_hz: 16_000, samples: Vec::new() }, Default::default());
     for recording in own {
-        signal.samples.extend(&recording.load()?.signal.at_rate(16_000).samples);
+        signal.samples.extend(&recording.signal(context)?.at_rate(16_000).samples);
         labels = recording.labels.clone();
     }
     signal.samples.truncate(LENGTH_S * 16_000);
     if let Some((seed, voice)) = call {
         let line = Degradation { line: Some(Line::Gsm), snr_db: Some(25.0), noise_slope_db: (seed % 6) as f32, seed };
         signal = degrade(
-            voice.map(|voice| voice.draw(seed).apply(&signal, seed)).unwrap_or(signal),
+            voice.map(|voice| voice.draw(false, seed).apply(&signal, seed)).unwrap_or(signal),
             &line,
             system.detector(),
         );
     }
-    signal.write_wav(&mut std::fs::File::create(path)?)?;
+    std::fs::write(path, signal.to_wav())?;
     Ok(Recording { labels, ..Recording::file(path) })
 }
 
 /// For each speaker, a call and a known sample made from different recordings, all taken to be undisguised.
-fn cases(recordings: &[Recording], system: &System, folder: &Path) -> Result<Request> {
+fn cases(recordings: &[Recording], system: &System, folder: &Path, context: &Context) -> Result<Request> {
     let make = |speaker: &str, side: usize| {
         let own = recordings.iter().filter(|recording| label(recording, "speaker") == speaker).skip(side).step_by(2);
         join(
@@ -65,6 +63,7 @@ fn cases(recordings: &[Recording], system: &System, folder: &Path) -> Result<Req
             (side == 0).then(|| (Digest::of(&speaker).seed(), None)),
             system,
             &folder.join(format!("{speaker}-{side}.wav")),
+            context,
         )
     };
     let side = |side: usize| {
@@ -81,7 +80,7 @@ fn real_voice(emodb: &[Recording], method: &Method, folder: &Path, context: &Con
             let own = emodb
                 .iter()
                 .filter(|recording| [label(recording, "speaker"), label(recording, "condition")] == [speaker, emotion]);
-            join(own, call, method.system, &folder.join(format!("{speaker}-{name}.wav")))
+            join(own, call, method.system, &folder.join(format!("{speaker}-{name}.wav")), context)
         };
         known.push(make("neutral", None, "known")?);
         for emotion in ["anger", "fear", "happiness"] {
@@ -140,7 +139,7 @@ pub fn measure(
     let open = |recordings: Vec<Recording>| Population::read("corpus", recordings, &[], system, context);
     let scores = |recordings| {
         anyhow::Ok(
-            validation(&Method { system, population: &open(recordings)?, allowances, screener }, context)?.scores,
+            validation(&Method { system, population: &open(recordings)?, allowances, screener }, None, context)?.scores,
         )
     };
     let (across, one_day) = (scores(reference.to_vec())?, first_session(reference));
@@ -155,7 +154,7 @@ pub fn measure(
         let of_sex = |corpus: usize| such_that(corpora[corpus], |recording| label(recording, "sex") == sex);
         let population = open(of_sex(source))?;
         for other in (0..corpora.len()).filter(|&other| other != source) {
-            let request = cases(&of_sex(other), system, folder.path())?;
+            let request = cases(&of_sex(other), system, folder.path(), context)?;
             shifts.push(shift(
                 &request,
                 &Method { system, population: &population, allowances, screener },

@@ -4,9 +4,11 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use unguise::compare::Method;
-use unguise::screening::Screener;
+use unguise::screening::{Screener, voice_name};
 use unguise::{Context, Population, Recipe, Recording, System};
 use unguise_evidence::allowance::Allowances;
+
+use unguise_features::Disguise;
 
 use crate::corpora::{SESSION, first_of_each, label, read, speakers, such_that};
 
@@ -64,8 +66,11 @@ pub fn run(data: &Path, context: &Context) -> Result<()> {
             let Some(system) = system else { continue };
             let population = Population::read(name, recordings.clone(), &[], system, context)?;
             let method = Method { system, population: &population, allowances: &Allowances::none(), screener };
-            let metrics = crate::allowances::validation(&method, context)?.metrics;
-            println!("{name}, {age}: EER {:.2} %, minimum Cllr {:.3}", 100.0 * metrics.eer, metrics.min_cllr);
+            for voice in [None, Some(Disguise::High), Some(Disguise::Low), Some(Disguise::Whisper)] {
+                let metrics = crate::allowances::validation(&method, voice, context)?.metrics;
+                let (voice, eer) = (voice_name(voice), 100.0 * metrics.eer);
+                println!("{name}, {voice}, {age}: EER {eer:.2} %, minimum Cllr {:.3}", metrics.min_cllr);
+            }
         }
     }
     let folder = crate::root().join("crates/unguise/builtin");

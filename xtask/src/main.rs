@@ -8,6 +8,7 @@ mod corpora;
 mod days;
 mod judge;
 mod screening;
+mod voices;
 
 use std::path::{Path, PathBuf};
 
@@ -31,6 +32,8 @@ enum Chore {
     Bench(bench::Options),
     /// Remake the built-in system, the generic population, the screening model and the allowances
     Builtin,
+    /// Measure how often a second voice is caught, and how often one is heard where there is none
+    Voices,
 }
 
 /// The repository's root.
@@ -51,6 +54,7 @@ fn main() -> anyhow::Result<()> {
     match chore {
         Chore::Accuracy(options) => accuracy::run(&data, &options),
         Chore::Bench(options) => bench::run(&data, &options),
+        Chore::Voices => voices::run(&data),
         Chore::Builtin => builtin::run(&data, &Context::under(root().join("target/builtin"), &Notes)),
     }
 }

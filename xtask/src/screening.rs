@@ -13,14 +13,16 @@ use crate::corpora::{first_of_each, label, such_that};
 ///
 /// The normal voice is there twice: as it is, and through the vocoder with nothing changed. So the vocoder's own
 /// colouring cannot pass for a disguise.
-fn examples(recording: &Recording, system: &System) -> Result<Vec<(Cues, bool, usize)>> {
-    let signal = recording.load()?.signal;
+fn examples(recording: &Recording, system: &System, context: &Context) -> Result<Vec<(Cues, bool, usize)>> {
+    let signal = recording.signal(context)?;
     let example = |variant: usize| {
         let (index, seed) = (variant % VOICES, Digest::of(&(&recording.name, variant)).seed());
         let draw = |salt: u8, choices: u64| (Digest::of(&(seed, salt)).seed() % choices) as usize;
         let mut signal = signal.region(0.0, signal.duration_s().min(6.0 + draw(0, 7) as f64)).ok()?;
         if variant > 0 {
-            signal = voice(index).map_or(Alteration::default(), |voice| voice.draw(seed)).apply(&signal, seed);
+            signal = voice(index)
+                .map_or(Alteration::default(), |voice| voice.draw(draw(7, 3) == 0, seed))
+                .apply(&signal, seed);
         }
         if draw(1, 5) == 0 {
             signal = reverberate(&signal, 0.2 + 0.1 * draw(2, 4) as f32, 3.0 + draw(3, 10) as f32, seed);
@@ -37,9 +39,9 @@ fn examples(recording: &Recording, system: &System) -> Result<Vec<(Cues, bool, u
     Ok((0..=VOICES).filter_map(example).collect())
 }
 
-fn all_examples(recordings: &[Recording], system: &System) -> Result<Vec<(Cues, bool, usize)>> {
+fn all_examples(recordings: &[Recording], system: &System, context: &Context) -> Result<Vec<(Cues, bool, usize)>> {
     let each: Vec<Vec<_>> =
-        recordings.par_iter().map(|recording| examples(recording, system)).collect::<Result<_>>()?;
+        recordings.par_iter().map(|recording| examples(recording, system, context)).collect::<Result<_>>()?;
     Ok(each.into_iter().flatten().collect())
 }
 
@@ -49,14 +51,14 @@ pub fn train(background: &[Recording], system: &System, context: &Context) -> Re
     let adults = such_that(background, |one| {
         !label(one, "sex").is_empty() && label(one, "age").parse().map_or(true, |age: u32| age >= 18)
     });
-    Ok(Screener::train(&all_examples(&first_of_each(&adults, &["speaker"], 2), system)?)?)
+    Ok(Screener::train(&all_examples(&first_of_each(&adults, &["speaker"], 2), system, context)?)?)
 }
 
 /// Prints, for each true voice, the percentage of recordings in which each voice was found most probable.
 pub fn print_confusion(recordings: &[Recording], screener: &Screener, context: &Context) -> Result<()> {
     context.monitor.note("measuring the screening");
     let mut counts = [[0.0; VOICES]; VOICES];
-    for (cues, woman, truth) in all_examples(&first_of_each(recordings, &["speaker"], 2), &screener.system)? {
+    for (cues, woman, truth) in all_examples(&first_of_each(recordings, &["speaker"], 2), &screener.system, context)? {
         let probabilities = screener.probabilities(&cues, women([Some(if woman { "f" } else { "m" })]));
         counts[truth][(0..VOICES).max_by(|&a, &b| probabilities[a].total_cmp(&probabilities[b])).unwrap_or(0)] += 1.0;
     }

@@ -2,19 +2,27 @@
 //!
 //! Nothing here knows a file's name. Errors give the place and the cause, and the caller adds the path.
 
+mod align;
 mod channel;
 mod codecs;
 mod decode;
 mod error;
 mod line;
 mod noise;
+mod pieces;
+mod resample;
 mod room;
 mod signal;
+mod transform;
 
+pub use align::Envelope;
 pub use channel::{Choice, choose_channel};
-pub use decode::{Decoded, MAX_DURATION_S, RATES_HZ, decode};
+pub use decode::{MAX_DURATION_S, RATES_HZ, Reader, Stream};
 pub use error::{Error, Result};
 pub use line::{Line, TELEPHONE_RATE_HZ, telephone_band};
 pub use noise::noise;
+pub use pieces::{PIECE_S, Pieces, Regions};
+pub use resample::Resampler;
 pub use room::reverberate;
-pub use signal::Signal;
+pub use signal::{Signal, WavWriter};
+pub use transform::{PowerSpectra, Transform};

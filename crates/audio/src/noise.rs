@@ -2,32 +2,26 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use realfft::RealFftPlanner;
 use realfft::num_complex::Complex;
 
-use crate::Signal;
+use crate::{Signal, Transform};
 
 /// The noise repeats after this many samples, far beyond the reach of any analysis window.
 const PERIOD: usize = 1 << 15;
 /// The slope levels off below this frequency, so that inaudible rumble does not take all the power.
 const KNEE_HZ: f32 = 100.0;
 
-thread_local! {
-    pub static PLANNER: std::cell::RefCell<RealFftPlanner<f32>> = RealFftPlanner::new().into();
-}
-
 /// Near-Gaussian noise of unit power whose spectrum falls by `slope_db` an octave: 0 is white, 3 pink, 6 brown.
 pub fn noise(rate_hz: u32, length: usize, slope_db: f32, seed: u64) -> Signal {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
-    let inverse = PLANNER.with_borrow_mut(|planner| planner.plan_fft_inverse(PERIOD));
-    let mut spectrum = inverse.make_input_vec();
-    for (bin, value) in spectrum.iter_mut().enumerate().take(PERIOD / 2).skip(1) {
+    let mut transform = Transform::new(PERIOD);
+    for (bin, value) in transform.spectrum.iter_mut().enumerate().take(PERIOD / 2).skip(1) {
         let frequency_hz = (bin as f32 * rate_hz as f32 / PERIOD as f32).max(KNEE_HZ);
         let amplitude = (frequency_hz / KNEE_HZ).powf(-slope_db / 6.02);
         *value = Complex::new(rng.random::<f32>() - 0.5, rng.random::<f32>() - 0.5) * amplitude;
     }
-    let mut period = inverse.make_output_vec();
-    inverse.process(&mut spectrum, &mut period).expect("the buffers come from the plan");
+    transform.inverse();
+    let period = transform.samples;
     let gain = (PERIOD as f32 / period.iter().map(|x| x * x).sum::<f32>()).sqrt();
     Signal { rate_hz, samples: period.iter().cycle().take(length).map(|x| x * gain).collect() }
 }

@@ -1,7 +1,6 @@
 //! Simulated reverberation: the direct sound, then exponentially decaying noise (Polack's model of a room).
 
-use crate::noise::PLANNER;
-use crate::{Signal, noise};
+use crate::{Signal, Transform, noise};
 
 /// The signal in a room whose sound decays by 60 dB in `decay_s`, with the direct sound `direct_db` above the rest.
 pub fn reverberate(signal: &Signal, decay_s: f32, direct_db: f32, seed: u64) -> Signal {
@@ -14,21 +13,16 @@ pub fn reverberate(signal: &Signal, decay_s: f32, direct_db: f32, seed: u64) -> 
 
     // Overlap-add.
     let size = (3 * length).next_power_of_two();
-    let (forward, inverse) =
-        PLANNER.with_borrow_mut(|planner| (planner.plan_fft_forward(size), planner.plan_fft_inverse(size)));
-    let transform = |part: &[f32]| {
-        let (mut padded, mut spectrum) = (forward.make_input_vec(), forward.make_output_vec());
-        padded[..part.len()].copy_from_slice(part);
-        forward.process(&mut padded, &mut spectrum).expect("the buffers come from the plan");
-        spectrum
-    };
-    let (transfer, hop) = (transform(&response), size - length);
-    let (mut samples, mut block) = (vec![0.0; signal.samples.len()], inverse.make_output_vec());
+    let (mut transform, hop) = (Transform::new(size), size - length);
+    transform.load(response.into_iter());
+    transform.forward();
+    let (transfer, mut samples) = (transform.spectrum.clone(), vec![0.0; signal.samples.len()]);
     for (index, part) in signal.samples.chunks(hop).enumerate() {
-        let mut spectrum = transform(part);
-        spectrum.iter_mut().zip(&transfer).for_each(|(bin, transfer)| *bin *= transfer / size as f32);
-        inverse.process(&mut spectrum, &mut block).expect("a product of real spectra is real");
-        samples[index * hop..].iter_mut().zip(&block).for_each(|(sample, x)| *sample += x);
+        transform.load(part.iter().copied());
+        transform.forward();
+        transform.spectrum.iter_mut().zip(&transfer).for_each(|(bin, transfer)| *bin *= transfer / size as f32);
+        transform.inverse();
+        samples[index * hop..].iter_mut().zip(&transform.samples).for_each(|(sample, x)| *sample += x);
     }
     Signal { rate_hz: signal.rate_hz, samples }
 }

@@ -1,15 +1,9 @@
 //! One channel of samples, and its changes of rate and extent.
 
 use std::borrow::Cow;
-use std::io::{Cursor, Write};
+use std::io::{Cursor, Seek, Write};
 
-use rubato::audioadapter_buffers::direct::InterleavedSlice;
-use rubato::{Fft, FixedSync, Resampler, WindowFunction};
-
-use crate::{Error, Result};
-
-/// Spreadsheets round times, so a region may end this far past the last sample.
-const END_TOLERANCE_S: f64 = 0.05;
+use crate::{Regions, Resampler, Result};
 
 /// Mono samples, with full scale at ±1.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,35 +32,15 @@ impl Signal {
         if rate_hz == self.rate_hz {
             return self.samples.chunks(4_096).for_each(take);
         }
-        // One 80 ms transform keeps the response flat to within 100 Hz of the lower Nyquist frequency.
-        let (from, to, window) = (self.rate_hz as usize, rate_hz as usize, WindowFunction::BlackmanHarris2);
-        let mut resampler =
-            Fft::<f32>::new_custom(from, to, from * 2 / 25, 1, 1, window, FixedSync::Both).expect("rates are positive");
-        let (size_in, size_out) = (resampler.input_frames_next(), resampler.output_frames_next());
-        let (mut input, mut output, mut chunks) =
-            (vec![0.0; size_in], vec![0.0; size_out], self.samples.chunks(size_in));
-        let (mut delay, mut wanted) =
-            (resampler.output_delay(), (self.samples.len() as u64 * to as u64).div_ceil(from as u64) as usize);
-        while wanted > 0 {
-            let chunk = chunks.next().unwrap_or_default();
-            input[..chunk.len()].copy_from_slice(chunk);
-            input[chunk.len()..].fill(0.0);
-            let source = InterleavedSlice::new(&input, 1, size_in).expect("one channel fits any length");
-            let mut target = InterleavedSlice::new_mut(&mut output, 1, size_out).expect("one channel fits any length");
-            resampler.process_into_buffer(&source, &mut target, None).expect("the buffers have the sizes asked for");
-            let start = delay.min(size_out);
-            let block = &output[start..size_out.min(start + wanted)];
-            (delay, wanted) = (delay - start, wanted - block.len());
-            take(block);
-        }
+        let mut resampler = Resampler::new(self.rate_hz, rate_hz);
+        resampler.push(&self.samples, &mut take);
+        resampler.finish(take);
     }
 
     /// The part between two times.
     pub fn region(&self, start_s: f64, end_s: f64) -> Result<Signal> {
-        let duration_s = self.duration_s();
-        if !(0.0 <= start_s && start_s < end_s.min(duration_s) && end_s <= duration_s + END_TOLERANCE_S) {
-            return Err(Error::Region { start_s, end_s, duration_s });
-        }
+        let regions = Regions(vec![(start_s, end_s)]);
+        regions.check(self.duration_s())?;
         let index = |time_s: f64| ((time_s * f64::from(self.rate_hz)).round() as usize).min(self.samples.len());
         Ok(Signal { rate_hz: self.rate_hz, samples: self.samples[index(start_s)..index(end_s)].to_vec() })
     }
@@ -76,22 +50,39 @@ impl Signal {
         self.samples.iter_mut().for_each(|sample| *sample *= gain);
     }
 
-    /// Writes a 32-bit float WAV file, which keeps every sample exactly.
-    pub fn write_wav(&self, out: &mut dyn Write) -> std::io::Result<()> {
+    /// The bytes of a WAV file.
+    pub fn to_wav(&self) -> Vec<u8> {
+        let mut bytes = Cursor::new(Vec::with_capacity(4 * self.samples.len() + 80));
+        let written = WavWriter::new(&mut bytes, self.rate_hz)
+            .and_then(|mut writer| writer.push(&self.samples).and_then(|()| writer.finish()));
+        written.expect("a signal in memory fits a WAV file");
+        bytes.into_inner()
+    }
+}
+
+/// Writes a 32-bit float WAV file, which keeps every sample exactly.
+pub struct WavWriter<W: Write + Seek>(hound::WavWriter<W>);
+
+impl<W: Write + Seek> WavWriter<W> {
+    pub fn new(out: W, rate_hz: u32) -> std::io::Result<Self> {
         let spec = hound::WavSpec {
             channels: 1,
-            sample_rate: self.rate_hz,
+            sample_rate: rate_hz,
             bits_per_sample: 32,
             sample_format: hound::SampleFormat::Float,
         };
-        let mut bytes = Cursor::new(Vec::with_capacity(4 * self.samples.len() + 80));
-        let encode = |bytes| {
-            let mut writer = hound::WavWriter::new(bytes, spec)?;
-            self.samples.iter().try_for_each(|&sample| writer.write_sample(sample))?;
-            writer.finalize()
-        };
-        encode(&mut bytes).map_err(std::io::Error::other)?;
-        out.write_all(bytes.get_ref())
+        hound::WavWriter::new(out, spec).map(WavWriter).map_err(std::io::Error::other)
+    }
+
+    pub fn push(&mut self, samples: &[f32]) -> std::io::Result<()> {
+        if self.0.len() as usize + samples.len() > (1 << 30) - 64 {
+            return Err(std::io::Error::other("a WAV file cannot hold more than 4 GB\n  give a lower rate"));
+        }
+        samples.iter().try_for_each(|&sample| self.0.write_sample(sample)).map_err(std::io::Error::other)
+    }
+
+    pub fn finish(self) -> std::io::Result<()> {
+        self.0.finalize().map_err(std::io::Error::other)
     }
 }
 

@@ -1,15 +1,20 @@
 //! Every format against its source and its reference decoder, and what damage does.
 
 use rand::{RngExt, SeedableRng};
-use unguise_audio::{Error, Signal, decode};
+use unguise_audio::{Error, Pieces, Reader, Regions, Signal, Stream};
+
+/// The first channel, and what reading it found.
+fn decode(bytes: &[u8]) -> Result<(Signal, Stream), Error> {
+    let mut pieces = Pieces::new(Reader::from_bytes(bytes.into())?, 1, Regions::whole())?;
+    Ok((pieces.next().expect("there is a piece or an error")?, pieces.reader.stream))
+}
 
 fn fixture(name: &str) -> Vec<u8> {
     std::fs::read(format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
 fn samples(bytes: &[u8]) -> Vec<f32> {
-    let mut decoded = decode(bytes).unwrap();
-    Signal { rate_hz: decoded.rate_hz, samples: decoded.channels.swap_remove(0) }.at_rate(8_000).samples.clone()
+    decode(bytes).unwrap().0.at_rate(8_000).samples.clone()
 }
 
 /// After the best gain, since a mono sound is quieter in each channel of a stereo file.
@@ -20,8 +25,11 @@ fn snr_db(got: &[f32], want: &[f32]) -> f32 {
     (-10.0 * (1.0 - dot(got, want).powi(2) / (dot(got, got) * dot(want, want))).log10()) as f32
 }
 
-const LOSSLESS: [&str; 4] = ["pcm_s24le.wav", "pcm_f32le.wav", "rf64.wav", "lossless.flac"];
-const LOSSY: [(&str, f32); 8] = [
+const LOSSLESS: [&str; 6] =
+    ["alac.m4a", "big-endian.sph", "pcm_s24le.wav", "pcm_f32le.wav", "rf64.wav", "lossless.flac"];
+const LOSSY: [(&str, f32); 10] = [
+    ("aac.m4a", 15.0),
+    ("video.mp4", 10.0),
     ("pcm_u8.wav", 25.0),
     ("pcm_alaw.wav", 33.0),
     ("pcm_mulaw.wav", 33.0),
@@ -42,7 +50,69 @@ fn every_format_gives_the_source_aligned_and_whole() {
         let got = samples(&fixture(name));
         assert!(got.len().abs_diff(source.len()) <= 8, "{name} has {} samples", got.len());
         assert!(snr_db(&got, &source) > least_db, "{name}: {} dB", snr_db(&got, &source));
-        assert_eq!(decode(&fixture(name)).unwrap().repairs, [""; 0], "{name}");
+        assert_eq!(decode(&fixture(name)).unwrap().1.repairs, [""; 0], "{name}");
+    }
+}
+
+/// Formats that do not record their end, and perhaps not their delay: the most that it may be, in samples.
+const PADDED: [(&str, usize, f32); 7] = [
+    ("adpcm_ms.wav", 0, 15.0),
+    ("adpcm_ima_wav.wav", 0, 15.0),
+    ("live.webm", 0, 15.0),
+    ("libmp3lame.wav", 1_200, 15.0),
+    ("adts.aac", 400, 10.0),
+    ("narrow.amr", 41, 1.5),
+    ("narrow.3gp", 41, 1.5),
+];
+
+#[test]
+fn padded_formats_hold_the_whole_source() {
+    let source = samples(&fixture("source.wav"));
+    for (name, delay, least_db) in PADDED {
+        let got = samples(&fixture(name));
+        let best_db = (0..=delay).map(|lag| snr_db(&got[lag..], &source)).fold(f32::MIN, f32::max);
+        assert!(
+            (source.len()..source.len() + 2_100).contains(&got.len()) && best_db > least_db,
+            "{name}: {} samples, {best_db} dB",
+            got.len()
+        );
+    }
+}
+
+#[test]
+fn a_header_that_claims_terabytes_allocates_nothing() {
+    let (mut bytes, source) = (fixture("rf64.wav"), samples(&fixture("source.wav")));
+    bytes[28..36].copy_from_slice(&(1u64 << 44).to_le_bytes());
+    assert_eq!(samples(&bytes), source);
+    let mut flac = fixture("lossless.flac");
+    flac[21] |= 0x0f;
+    assert!(matches!(Reader::from_bytes(flac), Err(Error::Limit(_))));
+}
+
+#[test]
+fn regions_are_joined_and_long_audio_comes_in_pieces() {
+    let signal = Signal { rate_hz: 6_000, samples: (0..6_000 * 1_000).map(|index| index as f32 / 8e6).collect() };
+    let pieces = |regions: &[(f64, f64)]| {
+        Pieces::new(Reader::from_bytes(signal.to_wav()).unwrap(), 1, Regions(regions.into()))
+            .unwrap()
+            .collect::<Result<Vec<_>, _>>()
+    };
+    assert_eq!(
+        Vec::from_iter(pieces(&Regions::whole().0).unwrap().iter().map(Signal::duration_s)),
+        [300.0, 300.0, 400.0]
+    );
+    let regions = [(1.0, 1.5), (1.5, 2.0), (400.0, 1_000.0)];
+    let joined = Vec::from_iter(pieces(&regions).unwrap().into_iter().flat_map(|piece| piece.samples));
+    assert!(joined == [&signal.samples[6_000..12_000], &signal.samples[2_400_000..]].concat());
+    assert_eq!(Regions(regions.into()).locate(&[(0.75, 3.0)]), [(1.75, 2.0), (400.0, 402.0)]);
+    for bad in [
+        &[(999.0, 1_001.0)][..],
+        &[(5.0, 4.0)],
+        &[(f64::NAN, 1.0)],
+        &[(2.0, 3.0), (1.0, 2.5)],
+        &[(1_000.5, f64::INFINITY)],
+    ] {
+        assert!(matches!(pieces(bad), Err(Error::Region { duration_s: 1_000.0, .. })), "{bad:?}");
     }
 }
 
@@ -64,10 +134,10 @@ fn a_stale_length_is_repaired_and_reported() {
     for declared in [0, 1_000, u32::MAX] {
         bytes[40..44].copy_from_slice(&declared.to_le_bytes());
         assert_eq!(samples(&bytes), source);
-        assert!(decode(&bytes).unwrap().repairs[0].contains("all 0.60 s present were read"));
+        assert!(decode(&bytes).unwrap().1.repairs[0].contains("all 0.60 s present were read"));
     }
     let tagged = [&fixture("source.wav")[..], b"LIST\x03\0\0\0abc\0"].concat();
-    assert_eq!((samples(&tagged), decode(&tagged).unwrap().repairs.len()), (source, 0));
+    assert_eq!((samples(&tagged), decode(&tagged).unwrap().1.repairs.len()), (source, 0));
 }
 
 #[test]
@@ -79,7 +149,7 @@ fn no_audio_is_lost_in_silence() {
             [&bytes[..bytes.len() * 13 / 16], &bytes[bytes.len() * 15 / 16..]].concat(),
         );
         for damaged in [cut, &holed] {
-            assert!(decode(damaged).map_or(true, |decoded| !decoded.repairs.is_empty()), "{name}");
+            assert!(decode(damaged).map_or(true, |decoded| !decoded.1.repairs.is_empty()), "{name}");
         }
     }
 }
@@ -88,7 +158,9 @@ fn no_audio_is_lost_in_silence() {
 fn what_cannot_be_used_says_why() {
     assert!(matches!(decode(b"path,speaker\n"), Err(Error::NotAudio)));
     assert!(matches!(decode(b""), Err(Error::NotAudio)));
-    assert!(decode(&fixture("adpcm_ms.wav")).unwrap_err().to_string().contains("ADPCM"));
+    assert!(
+        decode(&fixture("g722.wav")).unwrap_err().to_string().starts_with("holds G.722 in WAV, which needs ffmpeg")
+    );
     let mut floats = fixture("pcm_f32le.wav");
     let end = floats.len();
     floats[end - 3_200..][..4].copy_from_slice(&f32::NAN.to_le_bytes());
@@ -101,7 +173,7 @@ fn what_cannot_be_used_says_why() {
 #[test]
 fn random_damage_gives_an_error_or_finite_samples() {
     let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
-    for name in LOSSLESS.into_iter().chain(LOSSY.map(|lossy| lossy.0)) {
+    for name in LOSSLESS.into_iter().chain(LOSSY.map(|lossy| lossy.0)).chain(PADDED.map(|padded| padded.0)) {
         let clean = fixture(name);
         for round in 0..150 {
             let mut bytes = clean.clone();
@@ -109,13 +181,7 @@ fn random_damage_gives_an_error_or_finite_samples() {
                 bytes[rng.random_range(0..if round % 2 == 0 { 80 } else { clean.len() })] = rng.random();
             }
             bytes.truncate(if round % 5 == 0 { rng.random_range(0..clean.len()) } else { clean.len() });
-            assert!(
-                decode(&bytes).map_or(true, |decoded| decoded
-                    .channels
-                    .concat()
-                    .iter()
-                    .all(|sample| sample.is_finite()))
-            );
+            assert!(decode(&bytes).map_or(true, |decoded| decoded.0.samples.iter().all(|sample| sample.is_finite())));
         }
     }
 }

@@ -3,6 +3,8 @@
 use unguise_features::Speech;
 
 use crate::Result;
+use crate::backend::Backend;
+use crate::ivector::IvectorExtractor;
 
 /// What an engine takes from one recording before its audio is let go.
 pub struct Measurement(pub Vec<f32>);
@@ -40,6 +42,9 @@ pub trait Engine: Scorer {
     /// The part of representing a recording that needs its audio.
     fn measure(&self, speech: &Speech) -> Result<Measurement>;
 
+    /// The measurement of a whole recording, from those of its pieces and their steps of speech. There is at least one.
+    fn merge(&self, pieces: Vec<(Measurement, usize)>) -> Measurement;
+
     fn represent(&self, measurements: Vec<Measurement>) -> Result<Vec<Representation>>;
 
     fn enrol(&self, recordings: &[&Representation]) -> Speaker;
@@ -50,6 +55,11 @@ pub trait Engine: Scorer {
     /// A second view of how alike they are, laid out as scores are, that discounts nothing as nuisance. It shows
     /// differences of room and style that scores are trained to ignore. `None` if there is no such view.
     fn likeness(&self, speakers: &[&Speaker], recordings: &[&Representation]) -> Option<Vec<f32>>;
+
+    /// Itself, if it is an i-vector engine, whose statistics can be taken of any run of frames.
+    fn ivectors(&self) -> Option<(&IvectorExtractor, &Backend)> {
+        None
+    }
 
     /// The length of a representation, if it is an embedding that means something outside this engine.
     fn embedding_dim(&self) -> Option<usize>;

@@ -14,9 +14,10 @@ mod tensors;
 #[cfg(test)]
 mod testing;
 mod vector;
+pub mod voices;
 
 pub use engine::{Cohort, Engine, Measurement, Representation, Scorer, Speaker};
 pub use error::{Error, Result};
 pub use network::{Network, NeuralEmbedder};
 pub use tensors::Tensors;
-pub use vector::{Embedder, VectorEngine};
+pub use vector::{Embedder, External, VectorEngine};

@@ -27,8 +27,15 @@ impl Source for Vec<Vec<f32>> {
 }
 
 /// Sums over part of the data that add up to the sums over all of it.
-pub trait Merge: Send {
+pub trait Merge: Send + Sized {
     fn merge(&mut self, other: Self);
+
+    fn merge_into(self, total: &mut Option<Self>) {
+        match total {
+            Some(total) => total.merge(self),
+            None => *total = Some(self),
+        }
+    }
 }
 
 pub(crate) fn add<T: Copy + std::ops::AddAssign>(sums: &mut [T], terms: &[T]) {
@@ -42,10 +49,7 @@ pub fn over_shards<A: Merge>(count: usize, size: usize, work: impl Fn(Range<usiz
     // One wave holds one accumulator a thread.
     for wave in shards.chunks(rayon::current_num_threads()) {
         for part in wave.par_iter().cloned().map(&work).collect::<Result<Vec<A>>>()? {
-            match &mut total {
-                Some(total) => total.merge(part),
-                None => total = Some(part),
-            }
+            part.merge_into(&mut total);
         }
     }
     Ok(total.expect("there is at least one shard"))

@@ -3,6 +3,7 @@
 use unguise_features::Speech;
 
 use crate::backend::Backend;
+use crate::ivector::IvectorExtractor;
 use crate::{Cohort, Engine, Error, Measurement, Representation, Result, Scorer, Speaker};
 
 /// Speech to one vector, in the two steps of [`Engine::measure`] and [`Engine::represent`].
@@ -10,6 +11,28 @@ pub trait Embedder: Send + Sync {
     fn dim(&self) -> usize;
     fn measure(&self, speech: &Speech) -> Result<Measurement>;
     fn embed(&self, measurements: Vec<Measurement>) -> Result<Vec<Vec<f32>>>;
+
+    /// Itself, if its measurements are statistics, which add up. Any other's are embeddings, which are averaged.
+    fn ivectors(&self) -> Option<&IvectorExtractor> {
+        None
+    }
+}
+
+/// Stands for another toolkit, whose embeddings are given as measurements.
+pub struct External(pub usize);
+
+impl Embedder for External {
+    fn dim(&self) -> usize {
+        self.0
+    }
+
+    fn measure(&self, _: &Speech) -> Result<Measurement> {
+        Err(Error::Speech("it is audio, and the system takes embeddings".into()))
+    }
+
+    fn embed(&self, measurements: Vec<Measurement>) -> Result<Vec<Vec<f32>>> {
+        Ok(measurements.into_iter().map(|measurement| measurement.0).collect())
+    }
 }
 
 /// The embedding, unless it has no direction that could be compared.
@@ -37,6 +60,22 @@ impl Scorer for VectorEngine {
 impl Engine for VectorEngine {
     fn measure(&self, speech: &Speech) -> Result<Measurement> {
         self.embedder.measure(speech)
+    }
+
+    fn merge(&self, mut pieces: Vec<(Measurement, usize)>) -> Measurement {
+        if pieces.len() == 1 {
+            return pieces.remove(0).0;
+        }
+        let (total, mut merged) = (pieces.iter().map(|piece| piece.1).sum::<usize>(), vec![0.0; pieces[0].0.0.len()]);
+        for (Measurement(values), steps) in pieces {
+            let weight = if self.embedder.ivectors().is_some() { 1.0 } else { steps as f32 / total as f32 };
+            merged.iter_mut().zip(values).for_each(|(sum, value)| *sum += weight * value);
+        }
+        Measurement(merged)
+    }
+
+    fn ivectors(&self) -> Option<(&IvectorExtractor, &Backend)> {
+        Some((self.embedder.ivectors()?, &self.backend))
     }
 
     fn represent(&self, measurements: Vec<Measurement>) -> Result<Vec<Representation>> {

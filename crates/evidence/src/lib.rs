@@ -5,7 +5,11 @@ pub mod calibration;
 pub mod cohort;
 pub mod curves;
 pub mod fusion;
+pub mod hull;
 pub mod metrics;
+pub mod regression;
+pub mod resampling;
+pub mod sources;
 #[cfg(test)]
 mod testing;
 mod units;
@@ -25,6 +29,10 @@ pub enum Error {
     NotANumber,
     #[error("the scores do not vary, so they cannot be calibrated")]
     Constant,
+    #[error("a score is infinite, so it cannot be calibrated")]
+    Infinite,
+    #[error("one predictor follows from the others")]
+    Collinear,
     #[error("a verbal scale needs at least one grade, with `from` rising and above 1")]
     Scale,
 }

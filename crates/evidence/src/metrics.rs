@@ -1,14 +1,11 @@
 //! How good a set of log likelihood ratios is (Brümmer and du Preez 2006).
-//!
-//! Pool-adjacent-violators groups the sorted values into runs whose share of same-speaker trials rises. The runs are
-//! the segments of the ROC's convex hull, which give the EER, and their shares are the best monotone calibration,
-//! which gives the minimum Cllr.
 
 use std::f64::consts::{LN_2, LN_10};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::hull::{Hull, detection_cost};
 use crate::{Classes, Result, Weighted};
 
 /// Rates are fractions.
@@ -28,63 +25,81 @@ pub struct Metrics {
 }
 
 /// ln(1 + e^x), for any x.
-fn softplus(x: f64) -> f64 {
-    x.max(0.0) + (-x.abs()).exp().ln_1p()
+pub(crate) fn softplus(x: f64) -> f64 {
+    let small = (-x.abs()).exp();
+    // The series is exact to the last bit here, and most trials of a large set lie here.
+    x.max(0.0)
+        + if small < 1e-4 { small * (1.0 - small * (0.5 - small * (1.0 / 3.0 - small / 4.0))) } else { small.ln_1p() }
 }
 
-/// The weights of each class in each run of the hull, lowest values first. Ties always share a run.
-fn hull(sorted: &Classes<Vec<Weighted>>) -> Vec<Classes<f64>> {
-    let (mut same, mut different) = (sorted.same.iter().peekable(), sorted.different.iter().peekable());
-    let mut runs: Vec<Classes<f64>> = Vec::new();
-    while let Some(value) = same.peek().into_iter().chain(different.peek()).map(|next| next.value).reduce(f64::min) {
-        let mut run = Classes {
-            same: std::iter::from_fn(|| same.next_if(|next| next.value == value)).map(|tie| tie.weight).sum::<f64>(),
-            different: std::iter::from_fn(|| different.next_if(|next| next.value == value))
-                .map(|tie| tie.weight)
-                .sum::<f64>(),
-        };
-        while let Some(last) = runs.pop_if(|last| last.same * run.different >= run.same * last.different) {
-            run = Classes { same: run.same + last.same, different: run.different + last.different };
-        }
-        runs.push(run);
+fn sum(values: &[Weighted], term: impl Fn(f64) -> f64 + Sync) -> f64 {
+    let parts = values.par_chunks(1 << 16).map(|part| part.iter().map(|x| x.weight * term(x.value)).sum::<f64>());
+    parts.collect::<Vec<_>>().iter().sum()
+}
+
+/// Natural-log likelihood ratios of both classes, in order.
+pub struct Ranked {
+    pub sorted: Classes<Vec<Weighted>>,
+    pub hull: Hull,
+    totals: Classes<f64>,
+}
+
+impl Ranked {
+    pub fn new(mut sorted: Classes<Vec<Weighted>>) -> Result<Self> {
+        sorted.check()?;
+        sorted.sort();
+        Ok(Ranked { hull: Hull::of(&sorted), totals: sorted.weights(), sorted })
     }
-    runs
+
+    /// With the `hull` of the trials that its values stand for.
+    pub fn with_hull(self, hull: Hull) -> Self {
+        Ranked { hull, ..self }
+    }
+
+    /// The share of the same-speaker trials that are `low`.
+    fn same(&self, low: impl Fn(f64) -> bool) -> f64 {
+        let values = &self.sorted.same;
+        sum(&values[..values.partition_point(|x| low(x.value))], |_| 1.0) / self.totals.same + 0.0
+    }
+
+    /// The share of the different-speaker trials that are `high`.
+    fn different(&self, high: impl Fn(f64) -> bool) -> f64 {
+        let values = &self.sorted.different;
+        sum(&values[values.partition_point(|x| !high(x.value))..], |_| 1.0) / self.totals.different + 0.0
+    }
+
+    /// The empirical cross-entropy, in bits. At a prior of ½ it is the Cllr.
+    pub fn cross_entropy(&self, prior: f64) -> f64 {
+        let odds = (prior / (1.0 - prior)).ln();
+        let same = sum(&self.sorted.same, |x| softplus(-x - odds)) / self.totals.same;
+        (prior * same + (1.0 - prior) * sum(&self.sorted.different, |x| softplus(x + odds)) / self.totals.different)
+            / LN_2
+    }
+
+    /// The normalised detection cost at the threshold that the prior asks of calibrated ratios.
+    pub fn actual_dcf(&self, prior: f64) -> f64 {
+        let threshold = ((1.0 - prior) / prior).ln();
+        detection_cost(prior, self.same(|x| x < threshold), self.different(|x| x >= threshold))
+    }
+
+    pub fn metrics(&self) -> Metrics {
+        Metrics {
+            eer: self.hull.eer(),
+            cllr: self.cross_entropy(0.5),
+            min_cllr: self.hull.cross_entropy(0.5) + 0.0,
+            same_below_1: self.same(|x| x < 0.0),
+            same_at_most_tenth: self.same(|x| x <= -LN_10),
+            different_above_1: self.different(|x| x > 0.0),
+            different_at_least_10: self.different(|x| x >= LN_10),
+            different_at_least_100: self.different(|x| x >= 2.0 * LN_10),
+        }
+    }
 }
 
 impl Metrics {
     /// The figures of natural-log likelihood ratios.
-    pub fn of(mut log_lrs: Classes<Vec<Weighted>>) -> Result<Self> {
-        log_lrs.check()?;
-        log_lrs.sort();
-        let totals = log_lrs.weights();
-        let (mut eer, mut min_cllr, mut miss, mut false_alarm) = (0.0, 0.0, 0.0, 1.0);
-        for run in hull(&log_lrs) {
-            let (same, different) = (run.same / totals.same, run.different / totals.different);
-            if miss < false_alarm {
-                eer = miss + same * (false_alarm - miss) / (same + different);
-            }
-            (miss, false_alarm) = (miss + same, false_alarm - different);
-            if same > 0.0 && different > 0.0 {
-                min_cllr += (same * (different / same).ln_1p() + different * (same / different).ln_1p()) / (2.0 * LN_2);
-            }
-        }
-        let sum = |values: &[Weighted], term: &(dyn Fn(f64) -> f64 + Sync)| {
-            let parts =
-                values.par_chunks(1 << 16).map(|part| part.iter().map(|x| x.weight * term(x.value)).sum::<f64>());
-            parts.collect::<Vec<_>>().iter().sum::<f64>()
-        };
-        let same = |term: &(dyn Fn(f64) -> f64 + Sync)| sum(&log_lrs.same, term) / totals.same;
-        let different = |term: &(dyn Fn(f64) -> f64 + Sync)| sum(&log_lrs.different, term) / totals.different;
-        Ok(Metrics {
-            eer,
-            cllr: (same(&|x| softplus(-x)) + different(&softplus)) / (2.0 * LN_2),
-            min_cllr,
-            same_below_1: same(&|x| f64::from(x < 0.0)),
-            same_at_most_tenth: same(&|x| f64::from(x <= -LN_10)),
-            different_above_1: different(&|x| f64::from(x > 0.0)),
-            different_at_least_10: different(&|x| f64::from(x >= LN_10)),
-            different_at_least_100: different(&|x| f64::from(x >= 2.0 * LN_10)),
-        })
+    pub fn of(log_lrs: Classes<Vec<Weighted>>) -> Result<Self> {
+        Ranked::new(log_lrs).map(|ranked| ranked.metrics())
     }
 }
 

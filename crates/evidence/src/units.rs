@@ -11,7 +11,7 @@ use crate::{Error, Result};
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
 pub struct Score(pub f64);
 
-/// A log likelihood ratio. Only a [`Calibration`](crate::calibration::Calibration) makes one; files hold it in base 10.
+/// A log likelihood ratio. Only this crate's calibrations make one; files hold it in base 10.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
 pub struct LogLr(pub(crate) f64);
 
@@ -25,6 +25,13 @@ impl LogLr {
 
     pub fn ln(self) -> f64 {
         self.0 * LN_10
+    }
+
+    /// The mean of some ratios, each with its probability.
+    pub fn mixture(parts: impl Iterator<Item = (f64, LogLr)> + Clone) -> LogLr {
+        let logs = parts.map(|(probability, ratio)| probability.log10() + ratio.0);
+        let largest = logs.clone().fold(f64::MIN, f64::max);
+        LogLr(largest + logs.map(|log| 10f64.powf(log - largest)).sum::<f64>().log10())
     }
 
     /// The one nearer to neutral, or neutral if they disagree in direction.
@@ -87,8 +94,11 @@ impl Classes<Vec<Weighted>> {
     /// Sorts each class, lowest first.
     pub fn sort(&mut self) {
         let order = |a: &Weighted, b: &Weighted| a.value.total_cmp(&b.value).then(a.weight.total_cmp(&b.weight));
-        self.same.par_sort_unstable_by(order);
-        self.different.par_sort_unstable_by(order);
+        for values in [&mut self.same, &mut self.different] {
+            if !values.is_sorted_by(|a, b| order(a, b).is_le()) {
+                values.par_sort_unstable_by(order);
+            }
+        }
     }
 
     /// Fails unless both kinds are present and every value is a number.

@@ -28,7 +28,9 @@ impl Frames {
     pub fn retain(&mut self, keep: impl Fn(usize) -> bool) {
         let (dim, mut kept) = (self.dim, 0);
         for frame in (0..self.len()).filter(|&frame| keep(frame)) {
-            self.values.copy_within(frame * dim..(frame + 1) * dim, kept * dim);
+            if kept < frame {
+                self.values.copy_within(frame * dim..(frame + 1) * dim, kept * dim);
+            }
             kept += 1;
         }
         self.values.truncate(kept * dim);
@@ -38,8 +40,8 @@ impl Frames {
     ///
     /// As in Kaldi, the regressions are composed into one filter an order, and the edge frames are repeated.
     pub(crate) fn with_deltas(self, order: usize, window: usize) -> Frames {
-        if order == 0 {
-            return self;
+        if order == 0 || self.is_empty() {
+            return Frames { dim: self.dim * (order + 1), ..self };
         }
         let norm = 2.0 * (1..=window).map(|lag| (lag * lag) as f32).sum::<f32>();
         let mut filters = vec![vec![1.0f32]];
@@ -52,13 +54,21 @@ impl Frames {
         }
         let (count, dim) = (self.len(), self.dim);
         let mut values = vec![0.0; count * dim * (order + 1)];
-        for (frame, row) in values.chunks_exact_mut(dim * (order + 1)).enumerate() {
-            for (filter, out) in filters.iter().zip(row.chunks_exact_mut(dim)) {
+        // With the edges repeated, each tap is one long multiply-add.
+        let (reach, mut sums) = (order * window, vec![0.0; count * dim]);
+        let padded = [&self.row(0).repeat(reach)[..], &self.values, &self.row(count - 1).repeat(reach)].concat();
+        for (index, filter) in filters.iter().enumerate() {
+            for (block, sums) in sums.chunks_mut(2_048).enumerate() {
+                sums.fill(0.0);
                 for (tap, weight) in filter.iter().enumerate() {
-                    let source = (frame + tap).saturating_sub(filter.len() / 2).min(count - 1);
-                    out.iter_mut().zip(self.row(source)).for_each(|(out, x)| *out += weight * x);
+                    let source = &padded[2_048 * block + (reach + tap - filter.len() / 2) * dim..];
+                    sums.iter_mut().zip(source).for_each(|(sum, x)| *sum += weight * x);
                 }
             }
+            values
+                .chunks_exact_mut(dim * (order + 1))
+                .zip(sums.chunks_exact(dim))
+                .for_each(|(row, sums)| row[index * dim..][..dim].copy_from_slice(sums));
         }
         Frames { dim: dim * (order + 1), values }
     }

@@ -155,9 +155,9 @@ impl FrontEnd {
             let start = values.len();
             transform.append(&bands, &mut values);
             if self.energy && !self.skip_c0 {
-                for (row, energy) in values[start..].chunks_exact_mut(dim).zip(energies) {
-                    row[0] = (energy * power_scale).max(f32::EPSILON).ln();
-                }
+                energies.iter_mut().for_each(|energy| *energy *= power_scale);
+                log_floored(energies, f32::EPSILON);
+                values[start..].chunks_exact_mut(dim).zip(energies).for_each(|(row, energy)| row[0] = *energy);
             }
         });
         Frames { dim, values }

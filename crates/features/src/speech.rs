@@ -23,9 +23,9 @@ const NOISE_SHARE: f64 = 0.08;
 const SILENT_RATIO: f32 = 1e-9;
 /// Sounds shorter than this are clicks.
 const MIN_RUN_STEPS: usize = 5;
-/// A spectrum that holds this still for this long is a tone; no voice is so steady.
-const TONE_CHANGE: f32 = 0.004;
-const TONE_STEPS: usize = 6;
+/// A spectrum is a tone if, against so many steps before, it changes by less than this share for this many steps. No
+/// voice is so steady. The two notes of a dial tone beat, but repeat after a tenth of a second.
+const TONES: [(usize, f32, usize); 2] = [(1, 0.004, 6), (10, 0.03, 15)];
 /// Speech changes its spectral shape by more than this, in dB rms; noise of any loudness does not.
 const MIN_SHAPE_CHANGE_DB: f32 = 2.0;
 
@@ -74,13 +74,15 @@ fn runs(steps: &[bool]) -> Vec<Range<usize>> {
 
 /// Marks tones, with the steps around them that their onsets smear into.
 fn tones(powers: &Frames, totals: &[f32]) -> Vec<bool> {
-    let change =
-        |step: usize| powers.row(step).iter().zip(powers.row(step - 1)).map(|(a, b)| (a - b).abs()).sum::<f32>();
-    let steady: Vec<bool> =
-        (0..totals.len()).map(|step| step > 0 && change(step) < TONE_CHANGE * totals[step]).collect();
     let mut tone = vec![false; totals.len()];
-    for run in runs(&steady).into_iter().filter(|run| run.len() >= TONE_STEPS) {
-        tone[run.start.saturating_sub(4)..(run.end + 3).min(totals.len())].fill(true);
+    for (lag, most, least_steps) in TONES {
+        let change =
+            |step: usize| powers.row(step).iter().zip(powers.row(step - lag)).map(|(a, b)| (a - b).abs()).sum::<f32>();
+        let steady: Vec<bool> =
+            (0..totals.len()).map(|step| step >= lag && change(step) < most * totals[step]).collect();
+        for run in runs(&steady).into_iter().filter(|run| run.len() >= least_steps) {
+            tone[run.start.saturating_sub(3 + lag)..(run.end + 3).min(totals.len())].fill(true);
+        }
     }
     tone
 }

@@ -1,19 +1,19 @@
 //! The measurements on the example's synthetic speech.
 
 use serde_json::Value;
-use unguise_audio::{Line, Signal, decode, noise};
+use unguise_audio::{Line, Pieces, Reader, Regions, Signal, noise};
 use unguise_features::*;
 
 fn read(path: &str) -> Signal {
-    let mut decoded = decode(&std::fs::read(format!("{}/../../{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()).unwrap();
-    Signal { rate_hz: decoded.rate_hz, samples: decoded.channels.swap_remove(0) }
+    let reader = Reader::open(format!("{}/../../{path}", env!("CARGO_MANIFEST_DIR")).as_ref()).unwrap();
+    Pieces::new(reader, 1, Regions::whole()).unwrap().next().unwrap().unwrap()
 }
 
 /// An interview, with a second of faint noise before and after.
 fn interview(number: u8) -> Signal {
     let mut floor = noise(16_000, 16_000, 3.0, 7);
     floor.scale(1e-4);
-    let speech = read(&format!("examples/synthetic-interview-{number}.opus"));
+    let speech = read(&format!("crates/unguise/example/synthetic-interview-{number}.opus"));
     Signal { rate_hz: 16_000, samples: [&floor.samples[..], &speech.samples, &floor.samples].concat() }
 }
 
@@ -115,5 +115,5 @@ fn a_cut_or_recoded_copy_is_found_and_other_speech_is_not() {
     for copy in [cut.at_rate(44_100).into_owned(), call(&second, 27.0), call(&cut, 27.0)] {
         assert_eq!(index.copies_of(&Fingerprint::of(&detect(&copy))), [1]);
     }
-    assert_eq!(index.copies_of(&Fingerprint::of(&detect(&read("examples/synthetic-call.wav")))), [0; 0]);
+    assert_eq!(index.copies_of(&Fingerprint::of(&detect(&read("crates/unguise/example/synthetic-call.wav")))), [0; 0]);
 }

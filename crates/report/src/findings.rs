@@ -8,7 +8,7 @@ use unguise_evidence::validation::{Evidence, Validation};
 use unguise_evidence::{LogLr, Score, VerbalScale};
 
 /// The version of `findings.json`. Every earlier version must stay readable.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Findings {
@@ -23,11 +23,30 @@ pub struct Findings {
     pub questioned: Vec<Exhibit>,
     /// `auto`, or the disguise that the examiner gave.
     pub disguise: String,
+    #[serde(default)]
+    pub estimator: Estimator,
+    /// Whether the examiner overruled the check for a second voice.
+    #[serde(default)]
+    pub one_speaker: bool,
+    /// For each file's path, where it lies as seen from the findings' folder.
+    #[serde(default)]
+    pub places: BTreeMap<String, String>,
     /// Of each questioned recording that has enough speech.
     pub screenings: Vec<Option<Screening>>,
     pub suspects: Vec<Suspect>,
     pub calibrations: Vec<Calibrated>,
     pub comparisons: Vec<Comparison>,
+}
+
+/// What turns scores into likelihood ratios.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Estimator {
+    #[default]
+    #[serde(rename = "logistic")]
+    Logistic,
+    /// The within-source and between-source densities of the 2004 paper.
+    #[serde(rename = "2004")]
+    Sources,
 }
 
 /// The examiner's own words.
@@ -105,6 +124,27 @@ pub struct Exhibit {
     pub labels: BTreeMap<String, String>,
     /// Repairs, and the choice of channel.
     pub notes: Vec<String>,
+    #[serde(default)]
+    pub selection: Selection,
+    /// The speech of a second voice, where one was looked for and clearly found.
+    pub second_voice_s: Option<f64>,
+}
+
+/// The part of a file that was asked for.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Selection {
+    pub channel: Option<usize>,
+    pub start_s: Option<f64>,
+    pub end_s: Option<f64>,
+    pub regions_s: Vec<(f64, f64)>,
+    /// The file that gave the regions.
+    pub annotation: Option<Hashed>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Hashed {
+    pub path: String,
+    pub sha256: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -142,6 +182,20 @@ pub struct Comparison {
     pub suspect: usize,
     #[serde(flatten)]
     pub outcome: Outcome,
+    /// Given for a few pairs only.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sensitivity: Option<Sensitivity>,
+}
+
+/// A pair's ratio, had something been otherwise.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sensitivity {
+    /// Calibrated on each half of the population's speakers.
+    pub population_halves: Vec<LogLr>,
+    /// By the estimator used, by PAV and by bi-Gaussianised calibration, each without the allowance for a mismatch.
+    pub methods: Vec<LogLr>,
+    /// From each half of the questioned speech, if that could be halved. Absent for a half that is refused.
+    pub speech_halves: Vec<Option<LogLr>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -198,6 +252,37 @@ pub struct Refusal {
 impl std::fmt::Display for Refusal {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(formatter, "{}; {}", self.reason, self.remedy)
+    }
+}
+
+impl Findings {
+    /// The path and the SHA-256 of each recording and annotation that was read.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+        let population = self.population.recordings.iter().filter(|_| !self.population.generic);
+        let exhibits = self
+            .questioned
+            .iter()
+            .chain(self.suspects.iter().flat_map(|suspect| &suspect.recordings))
+            .chain(population);
+        exhibits.filter(|exhibit| exhibit.rate_hz > 0 && !exhibit.path.is_empty()).flat_map(|exhibit| {
+            let annotation =
+                exhibit.selection.annotation.as_ref().map(|file| (file.path.as_str(), file.sha256.as_str()));
+            [(exhibit.path.as_str(), exhibit.sha256.as_str())].into_iter().chain(annotation)
+        })
+    }
+}
+
+impl Exhibit {
+    /// Where the part analysed ends in its file.
+    pub fn end_s(&self) -> f64 {
+        let last = self.selection.regions_s.last().map(|last| last.1.min(self.selection.end_s.unwrap_or(f64::MAX)));
+        last.unwrap_or(self.start_s + self.duration_s)
+    }
+}
+
+impl Outcome {
+    pub fn log10_lr(&self) -> Option<LogLr> {
+        if let Outcome::Weighed { evidence, .. } = self { Some(evidence.log10_lr) } else { None }
     }
 }
 

@@ -12,7 +12,7 @@ pub const FEW_PAIRS: usize = 12;
 /// The table lists this many pairs, strongest first; `lrs.csv` has them all.
 const LISTED_PAIRS: usize = 2_000;
 
-fn environment() -> Environment<'static> {
+pub(crate) fn page(template: &str, values: Value) -> String {
     let mut environment = Environment::new();
     environment.set_undefined_behavior(UndefinedBehavior::Strict);
     environment.add_filter("ratio", |log_lr: Serde<LogLr>| log_lr.0.to_string());
@@ -21,11 +21,15 @@ fn environment() -> Environment<'static> {
     environment.add_filter("percent", |share: f64| format!("{:.1}\u{a0}%", 100.0 * share));
     for (name, source) in [
         ("report.html", include_str!("../templates/report.html")),
+        ("document.html", include_str!("../templates/document.html")),
         ("report.css", include_str!("../templates/report.css")),
     ] {
         environment.add_template(name, source).expect("the tests render the templates");
     }
     environment
+        .get_template(template)
+        .and_then(|template| template.render(values))
+        .expect("the tests render the templates")
 }
 
 /// The whole report, as one HTML page that loads nothing.
@@ -51,24 +55,25 @@ pub fn render(findings: &Findings) -> String {
         Value::from_safe_string(screening.as_ref().map(|screening| pitch(&screening.f0_track)).unwrap_or_default())
     };
     let values = context! {
-        version => &findings.version,
-        details => Serde(&findings.details),
-        scale => Serde(&findings.scale),
-        system => Serde(&findings.system),
-        population => Serde(&findings.population),
-        questioned => Serde(&findings.questioned),
-        suspects => Serde(&findings.suspects),
-        known => Serde(findings.suspects.iter().flat_map(|suspect| &suspect.recordings).collect::<Vec<_>>()),
-        calibrations => Serde(&findings.calibrations),
-        figures => figures.collect::<Value>(),
-        disguise => &findings.disguise,
-        screenings => Serde(&findings.screenings),
-        pitch_figures => findings.screenings.iter().filter(|_| few).map(pitch_figure).collect::<Value>(),
-        pairs => Serde(&listed),
-        pair_count => findings.comparisons.len(),
-        refused_count => findings.comparisons.iter().filter(|pair| pair.weighed().is_none()).count(),
-        few,
-    };
-    let page = environment().get_template("report.html").and_then(|template| template.render(values));
-    page.expect("the tests render the templates")
+           version => &findings.version,
+           details => Serde(&findings.details),
+           scale => Serde(&findings.scale),
+           system => Serde(&findings.system),
+           population => Serde(&findings.population),
+           questioned => Serde(&findings.questioned),
+           suspects => Serde(&findings.suspects),
+           known => Serde(findings.suspects.iter().flat_map(|suspect| &suspect.recordings).collect::<Vec<_>>()),
+           calibrations => Serde(&findings.calibrations),
+           figures => figures.collect::<Value>(),
+           disguise => &findings.disguise,
+    estimator => Serde(findings.estimator),
+    one_speaker => findings.one_speaker,
+           screenings => Serde(&findings.screenings),
+           pitch_figures => findings.screenings.iter().filter(|_| few).map(pitch_figure).collect::<Value>(),
+           pairs => Serde(&listed),
+           pair_count => findings.comparisons.len(),
+           refused_count => findings.comparisons.iter().filter(|pair| pair.weighed().is_none()).count(),
+           few,
+       };
+    page("report.html", values)
 }

@@ -15,7 +15,7 @@ pub fn system() -> Result<System> {
     if let Some(system) = UNPACKED.get() {
         return Ok(system.clone());
     }
-    let system = System::decode(NAME, include_bytes!("../builtin/builtin.system"))?;
+    let system = System::from_bytes(NAME, include_bytes!("../builtin/builtin.system").into())?;
     Ok(UNPACKED.get_or_init(|| system).clone())
 }
 

@@ -1,4 +1,4 @@
-//! The cache: numbers derived from voices, each file named by all that it depends on and checked when read.
+//! The cache: what is derived from voices, each file named by all that it depends on and checked when read.
 //!
 //! A missing, damaged or unwritable entry only costs time.
 
@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::sync::Once;
 
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use unguise_engines::Tensors;
 
@@ -13,10 +14,11 @@ use crate::output::Draft;
 use crate::{Context, Digest, Error, Result};
 
 /// The cache's own folders. Nothing else under its root is ever removed.
-const KINDS: [&str; 3] = ["surveys", "representations", "training"];
+const KINDS: [&str; 6] = ["surveys", "voices", "representations", "training", "studies", "views"];
 
 pub(crate) struct Entry<'a> {
     path: PathBuf,
+    kind: &'a str,
     context: &'a Context<'a>,
 }
 
@@ -30,21 +32,32 @@ pub(crate) fn folder(context: &Context, kind: &str) -> Result<PathBuf> {
 }
 
 impl<'a> Entry<'a> {
-    pub fn new(context: &'a Context, kind: &str, key: &impl Serialize) -> Self {
-        // A folder that cannot be made shows when the entry is written.
-        let folder = folder(context, kind).unwrap_or_else(|_| context.cache.join(kind));
-        Entry { path: folder.join(Digest::of(&(crate::METHOD, env!("CARGO_PKG_VERSION"), key)).to_string()), context }
+    pub fn new(context: &'a Context, kind: &'a str, key: &impl Serialize) -> Self {
+        let name = Digest::of(&(crate::METHOD, env!("CARGO_PKG_VERSION"), key)).to_string();
+        Entry { path: context.cache.join(kind).join(name), kind, context }
     }
 
     pub fn read(&self) -> Option<(Tensors, Value)> {
         Tensors::decode(&std::fs::read(&self.path).ok()?).ok()
     }
 
+    /// The value that the entry holds, or else the one that `make` gives, which is then kept.
+    pub fn or_make<T: Serialize + DeserializeOwned>(&self, make: impl FnOnce() -> Result<T>) -> Result<T> {
+        if let Some(value) = self.read().and_then(|(tensors, _)| postcard::from_bytes(tensors.bytes("value")?).ok()) {
+            return Ok(value);
+        }
+        let (value, mut tensors) = (make()?, Tensors::default());
+        tensors.put_bytes("value", &postcard::to_allocvec(&value).expect("every length is known"));
+        self.write(&tensors, serde_json::json!({}));
+        Ok(value)
+    }
+
     pub fn write(&self, tensors: &Tensors, header: Value) {
         static WARNED: Once = Once::new();
-        let write =
-            |mut draft: Draft| draft.put(|out| out.write_all(&tensors.encode(header))).and_then(|()| draft.publish());
-        if let Err(error) = Draft::new(&self.path).and_then(write) {
+        let write = |mut draft: Draft| {
+            draft.put(|out| out.write_all(&tensors.encode(header))).and_then(|()| draft.close()?.publish())
+        };
+        if let Err(error) = folder(self.context, self.kind).and_then(|_| Draft::new(&self.path)).and_then(write) {
             WARNED.call_once(|| self.context.monitor.note(&format!("going on without the cache: {error}")));
         }
     }

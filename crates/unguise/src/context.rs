@@ -1,10 +1,12 @@
 //! What every workflow is given besides its request: where to keep things, and whom to tell of its progress.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use crate::{Error, Result};
+use crate::recording::Files;
+use crate::train::Workers;
+use crate::{Error, Result, System};
 
 /// Receives progress and notes. Results never pass through here.
 pub trait Monitor: Sync {
@@ -12,6 +14,10 @@ pub trait Monitor: Sync {
     fn start(&self, _stage: &str, _total: u64) {}
     fn advance(&self, _steps: u64) {}
     fn note(&self, _text: &str) {}
+    /// Once this is true, the work stops at its next step with [`Error::Cancelled`].
+    fn cancelled(&self) -> bool {
+        false
+    }
 }
 
 /// Says nothing.
@@ -23,12 +29,27 @@ pub struct Context<'a> {
     /// Holds installed systems.
     pub systems: PathBuf,
     pub monitor: &'a dyn Monitor,
+    /// Other processes that do the passes of training, in place of this one's threads.
+    pub workers: Option<&'a dyn Workers>,
+    pub files: Files,
+    /// A system that is in memory already, which its name then finds.
+    pub loaded: Option<System>,
+    /// If there are any, no file outside these folders is read. They must be canonical.
+    pub within: Option<Vec<PathBuf>>,
 }
 
 impl<'a> Context<'a> {
     /// Keeps everything under `home`.
     pub fn under(home: PathBuf, monitor: &'a dyn Monitor) -> Self {
-        Context { cache: home.join("cache"), systems: home.join("systems"), monitor }
+        Context {
+            cache: home.join("cache"),
+            systems: home.join("systems"),
+            monitor,
+            workers: None,
+            files: Files::default(),
+            within: None,
+            loaded: None,
+        }
     }
 
     /// Uses `UNGUISE_HOME` if it is set, and the platform's usual folders otherwise.
@@ -38,11 +59,24 @@ impl<'a> Context<'a> {
         }
         let (cache, data) = (dirs::cache_dir().zip(dirs::data_dir()))
             .ok_or_else(|| Error::Request("this user has no home folder\n  set UNGUISE_HOME to a folder".into()))?;
-        Ok(Context {
-            cache: cache.join("unguise").join("cache"),
-            systems: data.join("unguise").join("systems"),
-            monitor,
-        })
+        Ok(Context { cache: cache.join("unguise").join("cache"), ..Self::under(data.join("unguise"), monitor) })
+    }
+
+    /// Fails if `path` leads outside the folders that may be read. What does not exist is judged by what holds it.
+    pub(crate) fn permit(&self, path: &Path) -> Result<()> {
+        let Some(folders) = &self.within else { return Ok(()) };
+        let real = path.ancestors().find_map(|place| place.canonicalize().ok()).unwrap_or_default();
+        let cause = "lies outside the folders that were opened\n  start `unguise serve` with its folder too";
+        if folders.iter().any(|folder| real.starts_with(folder)) {
+            Ok(())
+        } else {
+            Err(Error::input(path.display(), cause))
+        }
+    }
+
+    /// Fails once the work has been cancelled.
+    pub fn check(&self) -> Result<()> {
+        if self.monitor.cancelled() { Err(Error::Cancelled) } else { Ok(()) }
     }
 
     /// Runs one stage: `work` on each of `items` in parallel. Results keep their order, and so does the first error.
@@ -66,12 +100,26 @@ impl<'a> Context<'a> {
         stage: &str,
         items: &[T],
         work: impl Fn(&T) -> Result<R> + Sync,
-        mut take: impl FnMut(&[T], Vec<R>) -> Result<()>,
+        take: impl FnMut(&[T], Vec<R>) -> Result<()>,
     ) -> Result<()> {
         self.monitor.start(stage, items.len() as u64);
-        for wave in items.chunks(96 * rayon::current_num_threads()) {
-            let done: Vec<Result<R>> =
-                wave.par_iter().with_max_len(1).map(|item| work(item).inspect(|_| self.monitor.advance(1))).collect();
+        self.in_waves(96, items, work, take)
+    }
+
+    /// A wave has this many items for `each` thread.
+    pub(crate) fn in_waves<T: Sync, R: Send>(
+        &self,
+        each: usize,
+        items: &[T],
+        work: impl Fn(&T) -> Result<R> + Sync,
+        mut take: impl FnMut(&[T], Vec<R>) -> Result<()>,
+    ) -> Result<()> {
+        for wave in items.chunks(each * rayon::current_num_threads()) {
+            let done: Vec<Result<R>> = wave
+                .par_iter()
+                .with_max_len(1)
+                .map(|item| self.check().and_then(|()| work(item)).inspect(|_| self.monitor.advance(1)))
+                .collect();
             take(wave, done.into_iter().collect::<Result<_>>()?)?;
         }
         Ok(())

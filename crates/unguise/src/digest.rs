@@ -1,5 +1,7 @@
 //! SHA-256 as identity: of files, of sounds, of cache entries, and as the seed of every random draw.
 
+use std::io::BufRead;
+
 use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
 
@@ -10,6 +12,21 @@ pub struct Digest(#[serde(with = "hex")] [u8; 32]);
 impl Digest {
     pub fn of_bytes(bytes: &[u8]) -> Self {
         Digest(Sha256::digest(bytes).into())
+    }
+
+    pub fn of_file(path: &std::path::Path) -> std::io::Result<Self> {
+        let (mut file, mut hash) =
+            (std::io::BufReader::with_capacity(1 << 17, std::fs::File::open(path)?), Sha256::new());
+        while let bytes @ [_, ..] = file.fill_buf()? {
+            let length = bytes.len();
+            hash.update(bytes);
+            file.consume(length);
+        }
+        Ok(Digest(hash.finalize().into()))
+    }
+
+    pub fn of_signal(signal: &unguise_audio::Signal) -> Self {
+        Self::of(&(Self::of_bytes(bytemuck::cast_slice(&signal.samples)), signal.rate_hz))
     }
 
     /// The digest of a value's JSON.

@@ -2,12 +2,35 @@
 
 use std::path::Path;
 
-use unguise_engines::Representation;
+use unguise_engines::{Measurement, Representation};
 use unguise_features::Speech;
+use unguise_formats::npy::write_npy;
 
-use crate::matrices::{write_ark, write_npy};
-use crate::output::Draft;
+use crate::output::{Archive, Draft};
+use crate::recording::Content;
+use crate::speech::MIN_PIECE_STEPS;
 use crate::{Context, Error, Recording, Result, System};
+
+fn measure(recording: &Recording, system: &System, all_frames: bool, context: &Context) -> Result<Measurement> {
+    let member = &system.members[0];
+    if let Content::Embedding(_) = &recording.content {
+        return member.given(recording);
+    }
+    let (mut pieces, reading) = recording.scan(context, |signal| {
+        let speech = if all_frames { Speech::throughout(signal) } else { system.detector().mark(signal) };
+        Ok((member.engine.measure(&speech), speech.net_steps()))
+    })?;
+    recording.note_repairs(&reading, context);
+    if pieces.iter().any(|piece| piece.1 >= MIN_PIECE_STEPS) {
+        pieces.retain(|piece| piece.1 >= MIN_PIECE_STEPS);
+    }
+    let parts = pieces.into_iter().map(|(measurement, steps)| measurement.map(|measurement| (measurement, steps)));
+    Ok(member.engine.merge(
+        parts
+            .collect::<unguise_engines::Result<_>>()
+            .map_err(|cause| recording.error(format!("cannot be used: {cause}")))?,
+    ))
+}
 
 /// With `all_frames`, speech detection is skipped.
 pub fn represent(
@@ -16,37 +39,44 @@ pub fn represent(
     all_frames: bool,
     context: &Context,
 ) -> Result<Vec<Representation>> {
-    let (engine, mut representations) = (&system.members[0].engine, Vec::new());
-    let measure = |recording: &Recording| {
-        let signal = recording.signal(context)?;
-        let speech = if all_frames { Speech::throughout(signal) } else { system.detector().mark(signal) };
-        engine.measure(&speech).map_err(|cause| recording.error(format!("cannot be used: {cause}")))
-    };
-    context.waves("embedding", recordings, measure, |_, measurements| {
-        representations.extend(engine.represent(measurements)?);
-        Ok(())
-    })?;
+    let mut representations = Vec::new();
+    context.waves(
+        "embedding",
+        recordings,
+        |recording| measure(recording, system, all_frames, context),
+        |_, measurements| {
+            representations.extend(system.members[0].engine.represent(measurements)?);
+            Ok(())
+        },
+    )?;
     Ok(representations)
+}
+
+/// The length of a system's embeddings.
+pub fn dim(system: &System) -> Result<usize> {
+    system.members[0]
+        .engine
+        .embedding_dim()
+        .ok_or_else(|| Error::input(&system.name, "is a GMM-UBM, which has no embeddings\n  use `unguise score`"))
 }
 
 /// Writes one embedding a recording, in their order: to a `.npy` matrix, or to an `.ark` keyed by their names.
 pub fn write(recordings: &[Recording], system: &System, all_frames: bool, out: &Path, context: &Context) -> Result<()> {
-    let Some(dim) = system.members[0].engine.embedding_dim() else {
-        return Err(Error::input(&system.name, "is a GMM-UBM, which has no embeddings\n  use `unguise score`"));
-    };
-    let extension = out.extension().unwrap_or_default().to_ascii_lowercase();
-    if extension != "npy" && extension != "ark" {
-        return Err(Error::input(out.display(), "must end in .ark or .npy"));
-    }
-    let (mut draft, embeddings) = (Draft::new(out)?, represent(recordings, system, all_frames, context)?);
-    draft.put(|out| {
-        if extension == "npy" {
-            return write_npy(out, dim, embeddings.iter().map(|embedding| &embedding.0[..]));
+    let (dim, embed) = (dim(system)?, || represent(recordings, system, all_frames, context));
+    match out.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("npy") => {
+            let (mut draft, embeddings) = (Draft::new(out)?, embed()?);
+            draft.put(|out| write_npy(out, dim, embeddings.iter().map(|embedding| &embedding.0[..])))?;
+            draft.finish()
         }
-        recordings
-            .iter()
-            .zip(&embeddings)
-            .try_for_each(|(recording, embedding)| write_ark(out, &recording.id(), &[dim], &embedding.0))
-    })?;
-    draft.finish()
+        Some("ark") => {
+            let mut archive = Archive::new(out)?;
+            recordings
+                .iter()
+                .zip(embed()?)
+                .try_for_each(|(recording, embedding)| archive.push(&recording.id(), &[dim], &embedding.0))?;
+            archive.finish()
+        }
+        _ => Err(Error::input(out.display(), "must end in .ark or .npy")),
+    }
 }

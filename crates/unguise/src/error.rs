@@ -14,11 +14,26 @@ pub enum Error {
     /// The request as a whole cannot be met.
     #[error("{0}")]
     Request(String),
+    #[error("the work was cancelled")]
+    Cancelled,
     #[error(transparent)]
     Engine(#[from] unguise_engines::Error),
 }
 
 pub type Result<T> = std::result::Result<T, Error>;
+
+/// The first few of some names, and how many more there are.
+pub(crate) fn some_of(names: impl IntoIterator<Item = String>) -> String {
+    let mut names = names.into_iter();
+    let first = Vec::from_iter(names.by_ref().take(20)).join(", ");
+    Some(names.count()).filter(|&more| more > 0).map_or(first.clone(), |more| format!("{first} and {more} more"))
+}
+
+impl From<unguise_formats::Error> for Error {
+    fn from(unguise_formats::Error { place, cause }: unguise_formats::Error) -> Self {
+        Error::Input { place, cause }
+    }
+}
 
 impl Error {
     pub fn input(place: impl Display, cause: impl Display) -> Self {

@@ -2,13 +2,30 @@
 
 use std::path::Path;
 
-use unguise_features::{FrontEnd, Speech};
+use unguise_features::{Frames, FrontEnd, Speech};
 
-use crate::matrices::write_ark;
-use crate::output::Draft;
+use crate::output::Archive;
 use crate::{Context, Recording, Result};
 
-/// With `own_rate`, the recordings' rate replaces the front end's, and they must all have the same.
+/// The rate analysed, and the features of every frame. With `own_rate`, the recording's rate replaces the front end's.
+pub fn extract(
+    recording: &Recording,
+    front_end: &FrontEnd,
+    own_rate: bool,
+    context: &Context,
+) -> Result<(u32, Frames)> {
+    // Frames must run on across the whole recording, so it is read at once.
+    let signal = recording.signal(context)?;
+    let front_end =
+        FrontEnd { rate_hz: if own_rate { signal.rate_hz } else { front_end.rate_hz }, ..front_end.clone() };
+    front_end
+        .check()
+        .map_err(|cause| recording.error(format!("cannot be analysed at {} Hz: {cause}", front_end.rate_hz)))?;
+    let frames = front_end.extract(&Speech::throughout(signal));
+    if frames.is_empty() { Err(recording.error("is shorter than one frame")) } else { Ok((front_end.rate_hz, frames)) }
+}
+
+/// With `own_rate`, the recordings must all have the same rate.
 pub fn write(
     recordings: &[Recording],
     front_end: &FrontEnd,
@@ -16,22 +33,11 @@ pub fn write(
     out: &Path,
     context: &Context,
 ) -> Result<()> {
-    let (mut draft, mut first_rate_hz) = (Draft::new(out)?, None);
-    let extract = |recording: &Recording| {
-        let signal = recording.signal(context)?;
-        let front_end =
-            FrontEnd { rate_hz: if own_rate { signal.rate_hz } else { front_end.rate_hz }, ..front_end.clone() };
-        front_end
-            .check()
-            .map_err(|cause| recording.error(format!("cannot be analysed at {} Hz: {cause}", front_end.rate_hz)))?;
-        let frames = front_end.extract(&Speech::throughout(signal));
-        if frames.is_empty() {
-            Err(recording.error("is shorter than one frame"))
-        } else {
-            Ok((front_end.rate_hz, frames))
-        }
-    };
-    context.waves("features", recordings, extract, |recordings, results| {
+    let (mut archive, mut first_rate_hz) = (Archive::new(out)?, None);
+    let extract = |recording: &Recording| extract(recording, front_end, own_rate, context);
+    context.monitor.start("features", recordings.len() as u64);
+    // Small waves are written while their frames are still in the cache.
+    context.in_waves(8, recordings, extract, |recordings, results| {
         for (recording, (rate_hz, frames)) in recordings.iter().zip(results) {
             let first = *first_rate_hz.get_or_insert(rate_hz);
             if rate_hz != first {
@@ -39,9 +45,9 @@ pub fn write(
                     recording.error(format!("is at {rate_hz} Hz and the first recording at {first} Hz\n  give --rate"))
                 );
             }
-            draft.put(|out| write_ark(out, &recording.id(), &[frames.len(), frames.dim], &frames.values))?;
+            archive.push(&recording.id(), &[frames.len(), frames.dim], &frames.values)?;
         }
         Ok(())
     })?;
-    draft.finish()
+    archive.finish()
 }

@@ -3,10 +3,9 @@
 use unguise_features::Detector;
 use unguise_report::{Exhibit, Screening};
 
-use crate::recording::Audio;
 use crate::screening::women;
-use crate::speech::{Clip, Survey};
-use crate::{Context, Recording, Result};
+use crate::speech::Clip;
+use crate::{Context, Recording, Result, builtin, speakers};
 
 /// One file. With several different channels, the facts are those of the one with most speech.
 #[derive(Debug, serde::Serialize)]
@@ -27,18 +26,23 @@ pub struct Channel {
 
 /// Screening expects the sex that a recording declares, and otherwise either.
 pub fn inspect(recordings: &[Recording], context: &Context) -> Result<Vec<Inspection>> {
-    let screener = crate::builtin::screener()?;
+    let screener = builtin::screener()?;
     context.map("inspecting", recordings, |recording| {
-        let describe = |audio: Audio| {
-            let screening =
-                screener.screen(&audio.signal, recording.start_s.unwrap_or(0.0), women([recording.label("sex")]));
-            let exhibit =
-                Clip { recording: recording.clone(), survey: Survey::of(audio, &Detector::default()) }.exhibit();
-            Channel { exhibit, screening }
+        let describe = |recording: &Recording| {
+            let clip = Clip::of(recording, &Detector::default(), context)?;
+            let screening = screener.screen(&clip, women([recording.label("sex")]), context)?;
+            Ok(Channel {
+                exhibit: Exhibit {
+                    second_voice_s: speakers::second_voice_s(&clip, &screener.system, context)?,
+                    ..clip.exhibit()
+                },
+                screening,
+            })
         };
-        let mut channels: Vec<Channel> = recording.load_channels()?.into_iter().map(describe).collect();
+        let mut channels: Vec<Channel> = recording.channels(context)?.iter().map(describe).collect::<Result<_>>()?;
         let fullest = channels.iter().rev().max_by(|a, b| a.exhibit.net_speech_s.total_cmp(&b.exhibit.net_speech_s));
-        let channel = fullest.expect("a file has a channel").clone();
+        let mut channel = fullest.expect("a file has a channel").clone();
+        channel.exhibit.id = recording.id();
         if channels.len() == 1 {
             channels.clear();
         }

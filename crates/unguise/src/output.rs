@@ -3,6 +3,10 @@
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use unguise_formats::kaldi::ArkWriter;
+use unguise_formats::table::{csv_bytes, text_cell};
+use unguise_report::{Cell, Document, Table};
+
 use crate::{Error, Result};
 
 fn parent(path: &Path) -> &Path {
@@ -29,20 +33,69 @@ impl Draft {
         write(&mut self.file).map_err(Error::io(&self.path))
     }
 
-    /// Waits until the bytes are on the disk.
-    fn secure(mut self) -> Result<Self> {
-        self.file.flush().and_then(|()| self.file.get_ref().as_file().sync_all()).map_err(Error::io(&self.path))?;
-        Ok(self)
+    pub fn seekable(&mut self) -> &mut BufWriter<tempfile::NamedTempFile> {
+        &mut self.file
     }
 
-    /// Names the file without waiting for the disk. For caches, whose readers check what they find.
-    pub(crate) fn publish(self) -> Result<()> {
+    /// Closes the file without waiting for the disk. For caches, whose readers check what they find.
+    pub(crate) fn close(self) -> Result<Finished> {
         let file = self.file.into_inner().map_err(|error| Error::io(&self.path)(error.into_error()))?;
-        file.persist(&self.path).map(drop).map_err(|error| Error::io(&self.path)(error.error))
+        Ok(Finished { file: file.into_temp_path(), path: self.path })
+    }
+
+    /// Closes the file once its bytes are on the disk.
+    pub fn secure(mut self) -> Result<Finished> {
+        self.file.flush().and_then(|()| self.file.get_ref().as_file().sync_all()).map_err(Error::io(&self.path))?;
+        self.close()
     }
 
     pub fn finish(self) -> Result<()> {
         self.secure()?.publish()
+    }
+}
+
+/// A complete file that has yet to take its name.
+pub struct Finished {
+    file: tempfile::TempPath,
+    path: PathBuf,
+}
+
+impl Finished {
+    /// Takes its name, or a numbered one beside it if that is taken, and gives it.
+    pub fn publish_beside(mut self) -> Result<PathBuf> {
+        for number in 1.. {
+            let numbered = || {
+                self.path.with_file_name(format!("{number}-{}", self.path.file_name().unwrap_or_default().display()))
+            };
+            let path = if number == 1 { self.path.clone() } else { numbered() };
+            match self.file.persist_noclobber(&path) {
+                Err(taken) if taken.error.kind() == std::io::ErrorKind::AlreadyExists => self.file = taken.path,
+                named => return named.map_err(|failed| Error::io(&path)(failed.error)).map(|()| path),
+            }
+        }
+        unreachable!("some number is free")
+    }
+
+    pub fn publish(self) -> Result<()> {
+        self.file.persist(&self.path).map_err(|error| Error::io(&self.path)(error.error))
+    }
+}
+
+/// A Kaldi archive, with its `.scp` index beside it.
+pub struct Archive(Draft, ArkWriter);
+
+impl Archive {
+    pub fn new(path: &Path) -> Result<Self> {
+        Ok(Archive(Draft::new(path)?, ArkWriter::new(path)))
+    }
+
+    pub fn push(&mut self, name: &str, shape: &[usize], values: &[f32]) -> Result<()> {
+        self.0.put(|out| self.1.write(out, name, shape, values))
+    }
+
+    pub fn finish(self) -> Result<()> {
+        let index = self.0.path.with_extension("scp");
+        self.0.finish().and_then(|()| write_files([(index, self.1.index)]))
     }
 }
 
@@ -53,7 +106,41 @@ pub fn write_files<P: AsRef<Path>, B: AsRef<[u8]>>(files: impl IntoIterator<Item
         draft.put(|out| out.write_all(bytes.as_ref()))?;
         draft.secure()
     };
-    files.into_iter().map(draft).collect::<Result<Vec<_>>>()?.into_iter().try_for_each(Draft::publish)
+    files.into_iter().map(draft).collect::<Result<Vec<_>>>()?.into_iter().try_for_each(Finished::publish)
+}
+
+/// A table as a CSV file, with its numbers in full.
+pub fn csv(table: &Table) -> Vec<u8> {
+    let text = |cell: &Cell| match cell {
+        Cell::Text(text) => text_cell(text).into_owned(),
+        Cell::Number(number, _) => {
+            Some(number).filter(|number| !number.is_nan()).map(f64::to_string).unwrap_or_default()
+        }
+    };
+    csv_bytes(
+        table.columns.iter().map(|column| text_cell(column).into_owned()),
+        table.rows.iter().map(|row| row.iter().map(text)),
+    )
+}
+
+/// Writes `report.html` into `folder`, with each table as a CSV file and each figure as an SVG file.
+pub fn write_document(document: &Document, folder: &Path) -> Result<()> {
+    let tables = document
+        .sections
+        .iter()
+        .flat_map(|section| &section.tables)
+        .map(|table| (format!("{}.csv", table.name), csv(table)));
+    let figures = document
+        .sections
+        .iter()
+        .flat_map(|section| &section.figures)
+        .map(|figure| (format!("{}.svg", figure.name), figure.svg.clone().into_bytes()));
+    write_files(
+        tables
+            .chain(figures)
+            .chain([("report.html".into(), document.html().into_bytes())])
+            .map(|(name, bytes)| (folder.join(name), bytes)),
+    )
 }
 
 /// Fails, before any work is done, if `path` is of the wrong kind, or holds something and `force` is not given.
@@ -83,7 +170,16 @@ pub fn check_not_input<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a Pat
 
 /// Makes a new folder `results/NAME-N`.
 pub fn new_results_folder(name: &str) -> Result<PathBuf> {
-    let results = Path::new("results");
+    new_folder(Path::new("results"), name)
+}
+
+/// Users' text as part of a file's name. It has no separator and no dot, so it cannot lead out of a folder.
+pub fn plain_name(text: &str) -> String {
+    text.chars().take(24).map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' }).collect()
+}
+
+/// Makes a new folder `NAME-N` in `results`.
+pub fn new_folder(results: &Path, name: &str) -> Result<PathBuf> {
     std::fs::create_dir_all(results).map_err(Error::io(results))?;
     for number in 1.. {
         let folder = results.join(format!("{name}-{number}"));
@@ -93,17 +189,4 @@ pub fn new_results_folder(name: &str) -> Result<PathBuf> {
         }
     }
     unreachable!("some number is free")
-}
-
-/// A CSV cell that a spreadsheet shows as text and never runs as a formula.
-pub fn text_cell(text: &str) -> std::borrow::Cow<'_, str> {
-    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}").into() } else { text.into() }
-}
-
-/// A whole CSV file. Cells that hold users' text must have passed [`text_cell`].
-pub fn csv_bytes<const N: usize>(columns: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> Vec<u8> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    let written =
-        writer.write_record(columns).and_then(|()| rows.into_iter().try_for_each(|row| writer.write_record(row)));
-    written.ok().and_then(|()| writer.into_inner().ok()).expect("memory takes every row")
 }

@@ -8,10 +8,17 @@ use unguise_engines::campplus;
 use unguise_evidence::Normalisation;
 use unguise_features::{Detector, FrontEnd, InvalidOption, require};
 
-use crate::text::read_toml;
+use unguise_formats::text::read_toml;
+
+use crate::recording::Filter;
 use crate::{Error, Result};
 
-const NAMED: [(&str, &str); 6] = [
+const NAMED: [(&str, &str); 11] = [
+    ("2004-gmm-ubm", include_str!("../recipes/2004-gmm-ubm.toml")),
+    ("2016-gmm-ubm", include_str!("../recipes/2016-gmm-ubm.toml")),
+    ("2016-plda", include_str!("../recipes/2016-plda.toml")),
+    ("2016-cosine", include_str!("../recipes/2016-cosine.toml")),
+    ("embeddings", include_str!("../recipes/embeddings.toml")),
     ("campplus", include_str!("../recipes/campplus.toml")),
     ("wespeaker", include_str!("../recipes/wespeaker.toml")),
     ("3d-speaker", include_str!("../recipes/3d-speaker.toml")),
@@ -41,6 +48,8 @@ pub struct Recipe {
 pub enum NetworkKind {
     Campplus,
     Onnx,
+    /// Any toolkit's, whose embeddings are given in place of audio.
+    External,
 }
 
 /// How each training recording is multiplied and cut.
@@ -73,11 +82,14 @@ pub struct UbmOptions {
     pub iterations: usize,
     /// Those passes sample the corpus down to about this many frames a Gaussian.
     pub frames_per_gaussian: usize,
+    /// The means are then adapted to the training recordings that pass these: those like the task.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub adapt_to: Vec<Filter>,
 }
 
 impl Default for UbmOptions {
     fn default() -> Self {
-        UbmOptions { gaussians: 512, iterations: 8, frames_per_gaussian: 5_000 }
+        UbmOptions { gaussians: 512, iterations: 8, frames_per_gaussian: 5_000, adapt_to: Vec::new() }
     }
 }
 
@@ -104,11 +116,18 @@ pub struct IvectorOptions {
     pub frame_weight: f32,
     /// Store the total-variability matrix in one byte a number.
     pub quantise: bool,
+    /// Copies of each recording, at each speed, in a random simulated disguise. They teach the back end what resists it.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub disguised_copies: usize,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 impl Default for IvectorOptions {
     fn default() -> Self {
-        IvectorOptions { rank: 200, iterations: 5, frame_weight: 1.0, quantise: false }
+        IvectorOptions { rank: 200, iterations: 5, frame_weight: 1.0, quantise: false, disguised_copies: 0 }
     }
 }
 
@@ -158,8 +177,16 @@ impl Recipe {
                 "network",
                 "left out when there is a `map` or `ivector` table",
             )?;
-            require(self.backend.scoring == Scoring::Cosine, "scoring", "\"cosine\" for a network")?;
-            require(network == NetworkKind::Onnx || self.front_end.dim() == campplus::BANDS, "bands", "80 for CAM++")?;
+            require(
+                network == NetworkKind::External || self.backend.scoring == Scoring::Cosine,
+                "scoring",
+                "\"cosine\" for a network",
+            )?;
+            require(
+                network != NetworkKind::Campplus || self.front_end.dim() == campplus::BANDS,
+                "bands",
+                "80 for CAM++",
+            )?;
         }
         if let Some(map) = &self.map {
             require(map.relevance > 0.0 && map.relevance.is_finite(), "relevance", "above 0")?;
@@ -169,6 +196,7 @@ impl Recipe {
             require((2..=1_000).contains(&ivector.rank), "rank", "2 to 1000")?;
             require((1..=1_000).contains(&ivector.iterations), "ivector.iterations", "1 to 1000")?;
             require((0.01..=1.0).contains(&ivector.frame_weight), "frame_weight", "0.01 to 1")?;
+            require(ivector.disguised_copies <= 100, "disguised_copies", "0 to 100")?;
             require(self.backend.lda <= ivector.rank, "lda", "at most `rank`")?;
             let projected = if self.backend.lda == 0 { ivector.rank } else { self.backend.lda };
             require(self.backend.plda_rank <= projected, "plda_rank", "at most `lda` and `rank`")?;

@@ -4,14 +4,15 @@
 //! and a woman's own can be much alike, so the population's sexes, where it declares them, say which to expect.
 
 use serde::{Deserialize, Serialize};
-use unguise_audio::{Signal, TELEPHONE_RATE_HZ};
-use unguise_engines::Tensors;
+use unguise_audio::{PIECE_S, Signal, TELEPHONE_RATE_HZ};
 use unguise_engines::backend::Classifier;
+use unguise_engines::{Measurement, Tensors};
 use unguise_features::{Disguise, Pitch, PitchTracker, Prosody, STEPS_PER_S};
 use unguise_report::Screening;
 
-use crate::speech::MIN_SPEECH_S;
-use crate::{Context, Recording, Result, System};
+use crate::cache::Entry;
+use crate::speech::{Clip, MIN_SPEECH_S};
+use crate::{Context, Result, System};
 
 /// The voice as it is, then each disguise.
 pub const VOICES: usize = 1 + Disguise::ALL.len();
@@ -21,8 +22,14 @@ const NORMAL_PRIOR: f64 = 0.6;
 const TEMPER: f64 = 0.6;
 /// Voices less probable than this are not weighed.
 const MIN_PROBABILITY: f64 = 0.02;
-/// Round figures for the speaking pitch of men and of women. They only describe; no ratio depends on them.
+/// Round figures for the speaking pitch of men and of women.
 const TYPICAL_F0_HZ: [f64; 2] = [115.0, 200.0];
+/// People who really raise their voice sound less changed to the classifier than a simulation does. So beyond this
+/// many semitones above those, every voice that keeps the pitch grows less likely, as a Gaussian of this deviation.
+const USUAL_SEMITONES: f64 = 3.0;
+const RISE_DEVIATION: f64 = 2.0;
+/// A voice this far above them is a shout or a falsetto, and has a calibration of its own.
+const EXTREME_SEMITONES: f64 = 12.0;
 /// A figure of the F0 track needs no more points than this.
 const TRACK_POINTS: usize = 600;
 
@@ -33,6 +40,10 @@ pub fn voice(index: usize) -> Option<Disguise> {
 
 pub fn voice_name(voice: Option<Disguise>) -> &'static str {
     voice.map_or("none", Disguise::name)
+}
+
+pub(crate) fn is_extreme(screening: &Screening) -> bool {
+    screening.semitones_above_typical > Some(EXTREME_SEMITONES)
 }
 
 /// The share of women to expect from some people's declared sexes. A label can be wrong, so it is never 0 or 1.
@@ -102,26 +113,52 @@ impl From<DisguiseChoice> for String {
 }
 
 /// What screening measures in a recording.
+#[derive(Serialize, Deserialize)]
 pub struct Cues {
     /// The i-vector, then the prosody.
     pub vector: Vec<f32>,
-    prosody: Prosody,
-    pitch: Pitch,
+    median_f0_hz: Option<f32>,
+    voiced_share: f32,
+    /// Some of the voiced frames, as seconds and hertz.
+    track: Vec<(f64, f32)>,
+}
+
+/// One piece of a recording: its statistics if it holds speech, its F0, and which steps are speech.
+type Heard = (Option<Measurement>, Pitch, Vec<bool>);
+
+fn hear(signal: &Signal, system: &System) -> Heard {
+    let speech = system.detector().mark(signal.at_rate(TELEPHONE_RATE_HZ).into_owned());
+    (system.members[0].engine.measure(&speech).ok(), PitchTracker::WIDE.track(&speech.signal), speech.steps)
 }
 
 impl Cues {
     /// `None` if the signal holds too little speech to be compared.
     pub fn of(signal: &Signal, system: &System) -> Option<Self> {
-        let (speech, engine) =
-            (system.detector().mark(signal.at_rate(TELEPHONE_RATE_HZ).into_owned()), &system.members[0].engine);
-        if (speech.net_steps() as f64) < MIN_SPEECH_S * STEPS_PER_S as f64 {
+        Self::of_pieces(vec![hear(signal, system)], system)
+    }
+
+    fn of_pieces(pieces: Vec<Heard>, system: &System) -> Option<Self> {
+        let (engine, mut parts) = (&system.members[0].engine, Vec::new());
+        let (mut pitch, mut steps) = (Pitch { start_s: pieces[0].1.start_s, ..Default::default() }, Vec::new());
+        for (index, (measurement, own_pitch, own_steps)) in pieces.into_iter().enumerate() {
+            parts.extend(measurement.map(|measurement| (measurement, own_steps.iter().filter(|&&step| step).count())));
+            for (all, own) in [(&mut pitch.f0_hz, own_pitch.f0_hz), (&mut pitch.periodicity, own_pitch.periodicity)] {
+                all.resize(index * PIECE_S * STEPS_PER_S, 0.0);
+                all.extend(own);
+            }
+            steps.resize(index * PIECE_S * STEPS_PER_S, false);
+            steps.extend(own_steps);
+        }
+        if (parts.iter().map(|part| part.1).sum::<usize>() as f64) < MIN_SPEECH_S * STEPS_PER_S as f64 {
             return None;
         }
-        let mut vector = engine.represent(vec![engine.measure(&speech).ok()?]).ok()?.remove(0).0;
-        let pitch = PitchTracker::WIDE.track(&speech.signal);
-        let prosody = Prosody::of(&pitch, &speech.steps);
+        let (mut vector, prosody) =
+            (engine.represent(vec![engine.merge(parts)]).ok()?.remove(0).0, Prosody::of(&pitch, &steps));
         vector.extend(prosody.features);
-        Some(Cues { vector, prosody, pitch })
+        let frames = (0..pitch.f0_hz.len()).step_by(pitch.f0_hz.len().div_ceil(TRACK_POINTS).max(2));
+        let track =
+            frames.map(|frame| (pitch.time_s(frame), pitch.f0_hz[frame])).filter(|point| point.1 > 0.0).collect();
+        Some(Cues { vector, median_f0_hz: prosody.median_f0_hz, voiced_share: prosody.voiced_share, track })
     }
 }
 
@@ -156,7 +193,16 @@ impl Screener {
     pub fn probabilities(&self, cues: &Cues, women: f64) -> [f64; VOICES] {
         let logs = self.classifier.log_likelihoods(&cues.vector);
         let best = logs.iter().copied().fold(f32::MIN, f32::max);
-        let likelihood = |class: usize| (TEMPER * f64::from(logs[class] - best)).exp();
+        let likelihood = |class: usize| {
+            let rise =
+                cues.median_f0_hz.map_or(0.0, |f0_hz| 12.0 * (f64::from(f0_hz) / TYPICAL_F0_HZ[class / VOICES]).log2());
+            let excess = if voice(class % VOICES).is_some_and(Disguise::may_sound_high) {
+                0.0
+            } else {
+                (rise - USUAL_SEMITONES).max(0.0) / RISE_DEVIATION
+            };
+            (TEMPER * f64::from(logs[class] - best) - 0.5 * excess.min(6.0).powi(2)).exp()
+        };
         let prior = |index: usize| if index == 0 { NORMAL_PRIOR } else { (1.0 - NORMAL_PRIOR) / (VOICES - 1) as f64 };
         let joint: [f64; VOICES] = std::array::from_fn(|index| {
             prior(index) * ((1.0 - women) * likelihood(index) + women * likelihood(VOICES + index))
@@ -164,9 +210,17 @@ impl Screener {
         joint.map(|one| one / joint.iter().sum::<f64>())
     }
 
-    /// Screens a signal whose first sample lies at `start_s` in its file, if it holds enough speech.
-    pub fn screen(&self, signal: &Signal, start_s: f64, women: f64) -> Option<Screening> {
-        let cues = Cues::of(signal, &self.system)?;
+    /// Screens a clip, if it holds enough speech.
+    pub fn screen(&self, clip: &Clip, women: f64, context: &Context) -> Result<Option<Screening>> {
+        if !clip.recording.is_audio() {
+            return Ok(None);
+        }
+        let listen = || {
+            Ok(Cues::of_pieces(clip.recording.scan(context, |signal| Ok(hear(&signal, &self.system)))?.0, &self.system))
+        };
+        let cues: Option<Cues> =
+            Entry::new(context, "voices", &("cues", self.system.sha256, clip.survey.content)).or_make(listen)?;
+        let Some(cues) = cues else { return Ok(None) };
         let mut voices: Vec<(String, f64)> = self
             .probabilities(&cues, women)
             .iter()
@@ -174,33 +228,17 @@ impl Screener {
             .map(|(index, &p)| (voice_name(voice(index)).into(), p))
             .collect();
         voices.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let typical_hz = TYPICAL_F0_HZ[0].powf(1.0 - women) * TYPICAL_F0_HZ[1].powf(women);
-        let Cues { pitch, prosody, .. } = cues;
-        let frames = (0..pitch.f0_hz.len())
-            .step_by(pitch.f0_hz.len().div_ceil(TRACK_POINTS).max(2))
-            .filter(|&frame| pitch.f0_hz[frame] > 0.0);
-        Some(Screening {
+        let (typical_hz, regions) =
+            (TYPICAL_F0_HZ[0].powf(1.0 - women) * TYPICAL_F0_HZ[1].powf(women), clip.recording.regions());
+        let place = |&(time_s, f0_hz): &(f64, f32)| {
+            Some(((regions.locate(&[(time_s, time_s)]).first()?.0 * 100.0).round() / 100.0, f64::from(f0_hz.round())))
+        };
+        Ok(Some(Screening {
             voices,
-            median_f0_hz: prosody.median_f0_hz.map(f64::from),
-            semitones_above_typical: prosody.median_f0_hz.map(|f0_hz| 12.0 * (f64::from(f0_hz) / typical_hz).log2()),
-            voiced_share: prosody.voiced_share.into(),
-            f0_track: frames
-                .map(|frame| {
-                    (((start_s + pitch.time_s(frame)) * 100.0).round() / 100.0, f64::from(pitch.f0_hz[frame].round()))
-                })
-                .collect(),
-        })
-    }
-
-    pub(crate) fn screen_all(
-        &self,
-        recordings: &[Recording],
-        women: f64,
-        context: &Context,
-    ) -> Result<Vec<Option<Screening>>> {
-        context.map("screening", recordings, |recording| {
-            let signal = recording.load()?.signal.at_rate(TELEPHONE_RATE_HZ).into_owned();
-            Ok(self.screen(&signal, recording.start_s.unwrap_or(0.0), women))
-        })
+            median_f0_hz: cues.median_f0_hz.map(f64::from),
+            semitones_above_typical: cues.median_f0_hz.map(|f0_hz| 12.0 * (f64::from(f0_hz) / typical_hz).log2()),
+            voiced_share: cues.voiced_share.into(),
+            f0_track: cues.track.iter().filter_map(place).collect(),
+        }))
     }
 }

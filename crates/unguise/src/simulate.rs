@@ -1,14 +1,14 @@
 //! One recording through a disguise, a room, noise and a line, in that order.
 
 use unguise_audio::{Line, Signal, reverberate};
-use unguise_features::{Alteration, Degradation, Detector, Disguise, degrade};
+use unguise_features::{Alteration, Degradation, Detector, Disguise, InvalidOption, degrade, require};
 
 use crate::Digest;
 
 /// The direct sound lies this far above the reverberation, as it does about a metre from a speaker.
 const DIRECT_DB: f32 = 5.0;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Deserialize)]
 pub struct Simulation {
     pub disguise: Option<Disguise>,
     /// From 0 to 1.
@@ -23,6 +23,16 @@ pub struct Simulation {
 }
 
 impl Simulation {
+    /// Names the first option that cannot work.
+    pub fn check(&self) -> Result<(), InvalidOption> {
+        let within = |value: Option<f32>, low: f32, high: f32| value.is_none_or(|value| (low..=high).contains(&value));
+        require(within(Some(self.strength), 0.0, 1.0), "strength", "0 to 1")?;
+        require(within(self.pitch_semitones, -24.0, 24.0), "pitch", "-24 to 24 semitones")?;
+        require(within(self.formant_semitones, -12.0, 12.0), "formants", "-12 to 12 semitones")?;
+        require(within(self.decay_s, 0.05, 5.0), "reverb", "0.05 to 5 s")?;
+        require(within(self.snr_db, 0.0, 60.0), "snr", "0 to 60 dB")
+    }
+
     fn alteration(&self, seed: u64) -> Option<Alteration> {
         let shifted = self.pitch_semitones.or(self.formant_semitones).map(|_| Alteration::default());
         let base = self.disguise.map(|disguise| disguise.alteration(self.strength, seed)).or(shifted)?;

@@ -1,26 +1,31 @@
 //! Systems: one or more engines in one hashed file.
 
+use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use unguise_engines::backend::{Backend, Scoring};
+use unguise_engines::backend::{Backend, BackendOptions, Scoring};
 use unguise_engines::campplus::CamPlusPlus;
 use unguise_engines::gmm::{Gmm, GmmUbm};
 use unguise_engines::ivector::{IvectorExtractor, TotalVariability};
 use unguise_engines::onnx::OnnxNetwork;
-use unguise_engines::{Engine, Network, NeuralEmbedder, Tensors, VectorEngine};
+use unguise_engines::{Engine, External, Measurement, Network, NeuralEmbedder, Tensors, VectorEngine};
 use unguise_evidence::Normalisation;
 use unguise_features::Detector;
 use unguise_report::SystemFacts;
 
 use crate::recipe::NetworkKind;
-use crate::{Digest, Error, Recipe, Result};
+use crate::recording::Content;
+use crate::{Digest, Error, Recipe, Recording, Result};
 
 /// The version of the system file. Every earlier version must stay readable.
 const FORMAT: u64 = 1;
 /// The array that holds an ONNX file's bytes.
 pub(crate) const ONNX_ARRAY: &str = "onnx";
+
+/// The recipe, and the untrained system, for embeddings from elsewhere.
+pub const EMBEDDINGS: &str = "embeddings";
 
 /// How one engine was made.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,6 +55,7 @@ pub struct System {
     /// Of the file.
     pub sha256: Digest,
     pub members: Vec<Member>,
+    pub bytes: Arc<Cow<'static, [u8]>>,
 }
 
 fn prefix(member: usize) -> String {
@@ -63,6 +69,15 @@ fn load_engine(recipe: &Recipe, tensors: &Tensors) -> unguise_engines::Result<Bo
     if let Some(kind) = recipe.network {
         let network: Box<dyn Network> = match kind {
             NetworkKind::Campplus => Box::new(CamPlusPlus::load(tensors)?),
+            NetworkKind::External => {
+                let dim = tensors.shape("centre")?[0];
+                let backend = Backend::load(tensors, dim.max(1), recipe.backend.scoring)?;
+                return Ok(Box::new(VectorEngine {
+                    embedder: Box::new(External(dim)),
+                    backend,
+                    recentre: recipe.backend.recentre,
+                }));
+            }
             NetworkKind::Onnx => {
                 Box::new(OnnxNetwork::load(tensors.bytes(ONNX_ARRAY).unwrap_or_default(), front_end.dim())?)
             }
@@ -99,6 +114,9 @@ impl Design {
         let engine = match (self.recipe.network, &self.recipe.ivector) {
             (Some(NetworkKind::Campplus), _) => "The CAM++ neural network with cosine scoring".into(),
             (Some(NetworkKind::Onnx), _) => "An ONNX neural network with cosine scoring".into(),
+            (Some(NetworkKind::External), _) => {
+                return format!("Embeddings from another toolkit with {scoring} scoring, trained on {}", self.training);
+            }
             (_, Some(options)) => format!(
                 "{}-dimensional i-vectors from {} Gaussians with {scoring} scoring",
                 options.rank, ubm.gaussians
@@ -109,7 +127,47 @@ impl Design {
     }
 }
 
+/// The error for audio given to a system of embeddings, and the reverse.
+pub(crate) fn other_kind(recording: &Recording) -> Error {
+    recording.error(match recording.is_audio() {
+        true => "is audio, and the system takes embeddings",
+        false => "is an embedding, and the system takes audio\n  name no system, or one trained on embeddings",
+    })
+}
+
+impl Member {
+    /// The embedding that a `recording` is, as this engine's measurement.
+    pub(crate) fn given(&self, recording: &Recording) -> Result<Measurement> {
+        let dim = self.engine.embedding_dim().filter(|_| self.design.recipe.network == Some(NetworkKind::External));
+        match (&recording.content, dim) {
+            (Content::Embedding(vector), Some(dim)) if vector.len() != dim => {
+                Err(recording.error(format!("has {} numbers, and the system takes {dim}", vector.len())))
+            }
+            (Content::Embedding(vector), Some(_)) if vector.iter().map(|x| x * x).sum::<f32>().is_normal() => {
+                Ok(Measurement(vector.to_vec()))
+            }
+            (Content::Embedding(_), Some(_)) => Err(recording.error("is an embedding that is zero or not finite")),
+            _ => Err(other_kind(recording)),
+        }
+    }
+}
+
 impl System {
+    /// Cosine scoring, adapted to each population, of any toolkit's embeddings of `dim` numbers.
+    pub fn for_embeddings(dim: usize) -> Result<Self> {
+        let (mut recipe, mut tensors) = (Recipe::find(EMBEDDINGS)?, Tensors::default());
+        recipe.backend = BackendOptions { scoring: Scoring::Cosine, recentre: true, ..Default::default() };
+        Backend::plain(dim.max(1)).store(&mut tensors);
+        Self::decode(
+            EMBEDDINGS,
+            &Self::encode(vec![(Design { recipe, training: "data unknown here".into() }, tensors)]),
+        )
+    }
+
+    pub fn takes_audio(&self) -> bool {
+        self.members[0].design.recipe.network != Some(NetworkKind::External)
+    }
+
     /// The bytes of a system file.
     pub fn encode(members: Vec<(Design, Tensors)>) -> Vec<u8> {
         let (mut all, mut engines) = (Tensors::default(), Vec::new());
@@ -121,8 +179,12 @@ impl System {
     }
 
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self> {
+        Self::from_bytes(name, bytes.to_vec().into())
+    }
+
+    pub(crate) fn from_bytes(name: &str, bytes: Cow<'static, [u8]>) -> Result<Self> {
         let unusable = |cause: &dyn std::fmt::Display| Error::input(name, format!("is not a usable system: {cause}"));
-        let (decoded, sha256) = rayon::join(|| Tensors::decode(bytes), || Digest::of_bytes(bytes));
+        let (decoded, sha256) = rayon::join(|| Tensors::decode(&bytes), || Digest::of_bytes(&bytes));
         let (mut tensors, header) = decoded.map_err(|cause| unusable(&cause))?;
         if let Some(format) = header["format"].as_u64().filter(|&format| format > FORMAT) {
             return Err(unusable(&format!(
@@ -139,11 +201,11 @@ impl System {
         if members.is_empty() {
             return Err(unusable(&"it has no engine"));
         }
-        Ok(System { name: name.into(), sha256, members })
+        Ok(System { name: name.into(), sha256, members, bytes: bytes.into() })
     }
 
     pub fn read(path: &Path) -> Result<Self> {
-        Self::decode(&path.display().to_string(), &std::fs::read(path).map_err(Error::io(path))?)
+        Self::from_bytes(&path.display().to_string(), std::fs::read(path).map_err(Error::io(path))?.into())
     }
 
     pub fn facts(&self) -> SystemFacts {

@@ -1,8 +1,11 @@
 //! Times each stage beside its peer: same input, one thread each, in one run.
 
 mod kaldi;
+mod kaldi_models;
+mod llreval;
 mod onnxruntime;
 mod praat;
+mod threads;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -18,6 +21,10 @@ enum Peer {
     Onnxruntime,
     /// Python must have the same packages
     Praat,
+    /// Python must have the same packages
+    Llreval,
+    /// No peer: two threads against one. `campplus` must be installed
+    Threads,
 }
 
 #[derive(clap::Args)]
@@ -36,12 +43,12 @@ fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(f64, T)> {
     work().map(|result| (start.elapsed().as_secs_f64(), result))
 }
 
-/// Runs a peer's command on one thread, with its library's own choice of kernels, and returns what it printed.
-fn run_peer(command: &mut Command) -> Result<String> {
+/// Runs a peer's command on one thread, with its library's own choice of kernels, and returns its output and its log.
+fn run_peer(command: &mut Command) -> Result<(String, String)> {
     command.env("OPENBLAS_NUM_THREADS", "1").env_remove("OPENBLAS_CORETYPE").env_remove("OPENBLAS_L2_SIZE");
     let output = command.stdin(Stdio::null()).output().with_context(|| format!("{command:?} cannot be started"))?;
     ensure!(output.status.success(), "{command:?} failed:\n{}", String::from_utf8_lossy(&output.stderr));
-    Ok(String::from_utf8(output.stdout)?)
+    Ok((String::from_utf8(output.stdout)?, String::from_utf8(output.stderr)?))
 }
 
 fn print_row(stage: &str, ours_s: f64, theirs_s: f64) {
@@ -54,6 +61,8 @@ pub fn run(data: &Path, options: &Options) -> Result<()> {
     println!("{:44}{:>10}{:>10}{:>8}", "seconds on one thread", "unguise", "peer", "ratio");
     match options.peer {
         Peer::Kaldi => kaldi::run(data, options.every, folder.path(), &context),
+        Peer::Llreval => llreval::run(&options.python, folder.path()),
+        Peer::Threads => threads::run(data, folder.path(), &context),
         Peer::Praat => praat::run(data, &options.python, folder.path(), &context),
         Peer::Onnxruntime => onnxruntime::run(&options.python, folder.path(), &context),
     }

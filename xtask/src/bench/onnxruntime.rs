@@ -26,7 +26,7 @@ pub fn run(python: &Path, folder: &Path, context: &Context) -> Result<()> {
         let ours = (0..RUNS)
             .try_fold(f64::MAX, |best, _| timed(|| Ok(network.run(&frames)?)).map(|(time_s, _)| best.min(time_s)))?;
         let theirs = run_peer(Command::new(python).arg(&script).arg("time").arg(&model).arg(frames.len().to_string()))?;
-        print_row(&format!("CAM++, {seconds} s"), ours, theirs.trim().parse()?);
+        print_row(&format!("CAM++, {seconds} s"), ours, theirs.0.trim().parse()?);
     }
     Ok(())
 }

@@ -18,8 +18,8 @@ pub fn run(data: &Path, python: &Path, folder: &Path, context: &Context) -> Resu
     for (name, simulation) in [("as recorded", Simulation::default()), ("telephone", telephone)] {
         let (mut paths, mut tracks, mut ours_s) = (Vec::new(), Vec::new(), 0.0);
         for (index, recording) in recordings.iter().enumerate() {
-            let (signal, path) = (simulation.apply(recording.load()?.signal), folder.join(format!("{index}.wav")));
-            signal.write_wav(&mut std::fs::File::create(&path)?)?;
+            let (signal, path) = (simulation.apply(recording.signal(context)?), folder.join(format!("{index}.wav")));
+            std::fs::write(&path, signal.to_wav())?;
             let (time_s, track) = timed(|| Ok(PitchTracker { floor_hz: 75.0, ceiling_hz: 600.0 }.track(&signal)))?;
             ours_s += time_s;
             paths.push(path);
@@ -27,7 +27,7 @@ pub fn run(data: &Path, python: &Path, folder: &Path, context: &Context) -> Resu
         }
         let theirs_s =
             run_peer(Command::new(python).arg(crate::root().join("xtask/peers/praat_pitch.py")).args(&paths))?;
-        print_row(&format!("F0, {name}"), ours_s, theirs_s.trim().parse()?);
+        print_row(&format!("F0, {name}"), ours_s, theirs_s.0.trim().parse()?);
         let mut pairs = Vec::new();
         for (path, track) in paths.iter().zip(&tracks) {
             let numbers = std::fs::read_to_string(path.with_extension("f0"))?

@@ -1,51 +1,54 @@
-//! RIFF WAVE and RF64, with PCM, float, G.711 or GSM 06.10 samples.
+//! RIFF WAVE and RF64.
 //!
 //! Recorders that stop abruptly leave a stale length in the `data` chunk, so that length is believed only when
 //! well-formed chunks or the end of the file follow it.
 
-use audio_codec_algorithms::{decode_alaw, decode_ulaw};
+use std::io::{Read, Seek, SeekFrom};
 
-use super::{Decoded, gsm};
-use crate::{Error, Line, Result};
+use symphonia::core::audio::Channels;
+use symphonia::core::codecs::audio::well_known::{CODEC_ID_ADPCM_IMA_WAV, CODEC_ID_ADPCM_MS};
+use symphonia::core::codecs::audio::{AudioCodecId, AudioCodecParameters};
+use symphonia::core::io::ReadOnlySource;
 
-const PCM: u16 = 1;
-const FLOAT: u16 = 3;
-const ALAW: u16 = 6;
-const ULAW: u16 = 7;
-const GSM: u16 = 0x31;
+use super::raw::{Coding, Layout};
+use super::{Opened, Source, Stream, container, field, read_at};
+use crate::{Error, Result};
+
+const MP3: u16 = 0x55;
 const EXTENSIBLE: u16 = 0xfffe;
+const FOREIGN: [(u16, &str); 8] = [
+    (0x22, "TrueSpeech"),
+    (0x42, "G.723.1"),
+    (0x45, "G.726"),
+    (0x64, "G.726"),
+    (0x65, "G.722"),
+    (0x83, "G.729"),
+    (0x161, "WMA"),
+    (0x28f, "G.722"),
+];
+/// No real file has more, and a file of zeros would otherwise be one empty chunk after another.
+const MAX_CHUNKS: usize = 1_000;
 
-fn field<const N: usize>(bytes: &[u8], at: usize) -> Option<[u8; N]> {
-    bytes.get(at..)?.first_chunk().copied()
+/// Where the next chunk starts, after one of `length` bytes at `start` and its padding, which some writers leave out.
+fn after(source: &mut Source, start: u64, length: u64, size: u64) -> Result<Option<u64>> {
+    let Some(end) = start.checked_add(length).filter(|&end| end <= size) else { return Ok(None) };
+    let padded = length % 2 == 1 && read_at(source, end, 1)?.first().is_some_and(|byte| !byte.is_ascii_alphabetic());
+    Ok(Some(end + u64::from(padded)))
 }
 
-/// The name and declared length of the chunk that starts `bytes`, and everything after its header.
-fn chunk(bytes: &[u8]) -> Option<([u8; 4], usize, &[u8])> {
-    Some((field(bytes, 0)?, u32::from_le_bytes(field(bytes, 4)?) as usize, &bytes[8..]))
-}
-
-/// What follows a chunk of `length` bytes and its padding, which some writers leave out.
-fn after(body: &[u8], length: usize) -> Option<&[u8]> {
-    let rest = body.get(length..)?;
-    Some(if length % 2 == 1 && !rest.first().is_some_and(u8::is_ascii_alphabetic) {
-        rest.get(1..).unwrap_or(rest)
-    } else {
-        rest
-    })
-}
-
-/// Whether `rest` is nothing but whole chunks, or the ID3 tags that some programs append.
-fn holds_no_audio(mut rest: &[u8]) -> bool {
-    while !(rest.is_empty() || rest.starts_with(b"ID3") || (rest.starts_with(b"TAG") && rest.len() == 128)) {
-        let named = |(name, ..): &([u8; 4], usize, &[u8])| {
-            name.iter().all(|&c| c.is_ascii_alphanumeric() || b" _".contains(&c))
-        };
-        match chunk(rest).filter(named).and_then(|(_, length, body)| after(body, length)) {
-            Some(next) => rest = next,
-            None => return false,
+/// Whether the file from `at` on is nothing but whole chunks, or the ID3 tags that some programs append.
+fn holds_no_audio(source: &mut Source, mut at: Option<u64>, size: u64) -> Result<bool> {
+    for _ in 0..MAX_CHUNKS {
+        let Some(start) = at else { break };
+        let head = if start == size { Vec::new() } else { read_at(source, start, 8)? };
+        if head.is_empty() || head.starts_with(b"ID3") || (head.starts_with(b"TAG") && size - start == 128) {
+            return Ok(true);
         }
+        let named = head.iter().take(4).all(|&c| c.is_ascii_alphanumeric() || b" _".contains(&c));
+        let Some(length) = field(&head, 4).filter(|_| named) else { break };
+        at = after(source, start + 8, u32::from_le_bytes(length).into(), size)?;
     }
-    true
+    Ok(false)
 }
 
 struct Format {
@@ -53,6 +56,7 @@ struct Format {
     channels: usize,
     rate_hz: u32,
     block_bytes: usize,
+    bits: usize,
 }
 
 impl Format {
@@ -63,74 +67,117 @@ impl Format {
             channels: short(2)?.into(),
             rate_hz: u32::from_le_bytes(field(body, 4)?),
             block_bytes: short(12)?.into(),
+            bits: short(14)?.into(),
         })
+    }
+
+    /// Each channel's `header` bytes in a block hold its first `whole` samples, and the rest take four bits each.
+    fn adpcm(&self, codec: AudioCodecId, header: usize, whole: usize) -> Result<Layout> {
+        let unsupported = || Error::Unsupported(format!("{}-bit ADPCM in {}-byte blocks", self.bits, self.block_bytes));
+        let body = (self.block_bytes / self.channels).checked_sub(header).filter(|body| self.bits == 4 && *body > 0);
+        let block_frames = 2 * body.ok_or_else(unsupported)? + whole;
+        let mut parameters = AudioCodecParameters::new();
+        parameters
+            .for_codec(codec)
+            .with_sample_rate(self.rate_hz)
+            .with_channels(Channels::Discrete(self.channels as u16));
+        parameters.with_frames_per_block(block_frames as u64).with_max_frames_per_packet(block_frames as u64);
+        let decoder = symphonia::default::get_codecs().make_audio_decoder(&parameters, &Default::default());
+        Ok(Layout {
+            coding: Coding::Adpcm(decoder.map_err(|_| unsupported())?),
+            block_bytes: self.block_bytes,
+            block_frames,
+        })
+    }
+
+    fn layout(&self, stream: &mut Stream) -> Result<Layout> {
+        let coding = match self.tag {
+            1 if self.bits <= 8 => Coding::Unsigned,
+            1 => Coding::Integer { big_endian: false },
+            2 => return self.adpcm(CODEC_ID_ADPCM_MS, 7, 2),
+            3 => Coding::Float,
+            6 => Coding::Alaw,
+            7 => Coding::Ulaw,
+            0x11 if self.block_bytes.is_multiple_of(4 * self.channels) => {
+                return self.adpcm(CODEC_ID_ADPCM_IMA_WAV, 4, 1);
+            }
+            0x31 if self.channels == 1 => {
+                return Ok(Layout {
+                    coding: Coding::Gsm(Box::default()),
+                    block_bytes: oxideav_gsm::MSGSM_BLOCK_LEN,
+                    block_frames: 320,
+                });
+            }
+            tag => {
+                let name = FOREIGN
+                    .iter()
+                    .find(|foreign| foreign.0 == tag)
+                    .map_or(format!("codec {tag:#06x}"), |foreign| foreign.1.into());
+                return Err(Error::Unsupported(format!("{name} in WAV")));
+            }
+        };
+        // Only 24 bits are ever padded.
+        let padded = self.bits == 24 && self.block_bytes == 4 * self.channels;
+        let block_bytes = self.channels * if padded { 4 } else { self.bits.div_ceil(8).max(1) };
+        if block_bytes != self.block_bytes {
+            stream.repairs.push(format!(
+                "the header declares {} bytes a frame, but its samples take {block_bytes}",
+                self.block_bytes
+            ));
+        }
+        Ok(Layout { coding, block_bytes, block_frames: 1 })
     }
 }
 
-pub fn decode(bytes: &[u8]) -> Result<Decoded> {
-    let (mut rest, mut format, mut long_length, mut frames) = (&bytes[12..], None, None, None);
-    loop {
-        let damaged = |cause: &str| Error::Damaged(format!("at byte {}, {cause}", bytes.len() - rest.len()));
-        let (name, length, body) = chunk(rest).ok_or_else(|| damaged("the file ends before its audio begins"))?;
-        match &name {
-            b"fmt " => format = body.get(..length).and_then(Format::parse),
-            b"ds64" => long_length = field(body, 8).map(|length| u64::from_le_bytes(length) as usize),
-            b"fact" => frames = field(body, 0).map(|frames| u32::from_le_bytes(frames) as usize),
+pub fn open(mut source: Source) -> Result<Opened> {
+    let (size, mut at) = (source.byte_len().unwrap_or(0), 12);
+    let (mut format, mut long_length, mut frames) = (None, None, None);
+    for _ in 0..MAX_CHUNKS {
+        let (damaged, head) =
+            (|cause: &str| Error::Damaged(format!("at byte {at}, {cause}")), read_at(&mut source, at, 48)?);
+        let length =
+            u32::from_le_bytes(field(&head, 4).ok_or_else(|| damaged("the file ends before its audio begins"))?);
+        let body = &head[8..head.len().min(8 + length as usize)];
+        match &head[..4] {
+            b"fmt " => format = Format::parse(body),
+            b"ds64" => long_length = field(body, 8).map(u64::from_le_bytes),
+            b"fact" => frames = field(body, 0).map(|frames| u64::from(u32::from_le_bytes(frames))),
             b"data" => {
                 let format = format.ok_or_else(|| damaged("the audio comes without a readable `fmt` chunk"))?;
-                return decode_data(&format, body, long_length.unwrap_or(length), frames);
+                return open_data(source, &format, at + 8, long_length.unwrap_or(length.into()), frames);
             }
             _ => {}
         }
-        rest = after(body, length).ok_or_else(|| damaged("a chunk runs past the end of the file"))?;
+        at = after(&mut source, at + 8, length.into(), size)?
+            .ok_or_else(|| damaged("a chunk runs past the end of the file"))?;
     }
+    Err(Error::Damaged(format!("none of its first {MAX_CHUNKS} chunks holds audio")))
 }
 
-fn decode_data(format: &Format, body: &[u8], declared: usize, frames: Option<usize>) -> Result<Decoded> {
-    let believed = after(body, declared).is_some_and(holds_no_audio);
-    let data = if believed { &body[..declared] } else { body };
-    let mut out = Decoded::new(String::new(), format.rate_hz, format.channels)?;
-    let width = format.block_bytes / format.channels;
-    if width == 0 || !format.block_bytes.is_multiple_of(format.channels) {
-        return Err(Error::Damaged(format!(
-            "{} channels cannot share {}-byte blocks",
-            format.channels, format.block_bytes
-        )));
-    }
-    let short = |sample: i16| f32::from(sample) / 32_768.0;
-    let long = |sample: i32| sample as f32 / 2_147_483_648.0;
-    match (format.tag, width) {
-        (PCM, 1) => out.append(data, |&byte| (f32::from(byte) - 128.0) / 128.0),
-        (PCM, 2) => out.append(data.as_chunks().0, |&bytes| short(i16::from_le_bytes(bytes))),
-        (PCM, 3) => out.append(data.as_chunks().0, |&[a, b, c]| long(i32::from_le_bytes([0, a, b, c]))),
-        (PCM, 4) => out.append(data.as_chunks().0, |&bytes| long(i32::from_le_bytes(bytes))),
-        (FLOAT, 4) => out.append(data.as_chunks().0, |&bytes| f32::from_le_bytes(bytes)),
-        (FLOAT, 8) => out.append(data.as_chunks().0, |&bytes| f64::from_le_bytes(bytes) as f32),
-        (ALAW, 1) => out.append(data, |&byte| short(decode_alaw(byte))),
-        (ULAW, 1) => out.append(data, |&byte| short(decode_ulaw(byte))),
-        (GSM, gsm::BLOCK_BYTES) if format.channels == 1 => {
-            let mut samples = gsm::decode_blocks(data)?;
-            // The `fact` chunk tells the padding of the last blocks from sound; a count further off is stale.
-            samples.truncate(frames.filter(|frames| frames + 640 > samples.len()).unwrap_or(usize::MAX));
-            out.append(&samples, |&sample| short(sample))
-        }
-        (2 | 0x11, _) => Err(Error::Unsupported("ADPCM in WAV".into())),
-        (0x65 | 0x28f, _) => Err(Error::Unsupported("G.722 in WAV".into())),
-        (tag, _) => Err(Error::Unsupported(format!("WAV codec {tag:#06x} with {width}-byte samples"))),
-    }?;
-    (out.format, out.line) = match format.tag {
-        ALAW => ("WAV, G.711 A-law".into(), Some(Line::G711)),
-        ULAW => ("WAV, G.711 µ-law".into(), Some(Line::G711)),
-        GSM => ("WAV, GSM 06.10".into(), Some(Line::Gsm)),
-        FLOAT => (format!("WAV, {}-bit float", 8 * width), None),
-        _ => (format!("WAV, {}-bit PCM", 8 * width), None),
+fn open_data(mut source: Source, format: &Format, start: u64, declared: u64, frames: Option<u64>) -> Result<Opened> {
+    let (size, mut stream) = (source.byte_len().unwrap_or(0), Stream::new("WAV", format.rate_hz, format.channels)?);
+    let next = after(&mut source, start, declared, size)?;
+    let believed = holds_no_audio(&mut source, next, size)?;
+    let length = if believed { declared } else { size.saturating_sub(start) };
+    let (mut stream, blocks) = if format.tag == MP3 {
+        source.seek(SeekFrom::Start(start))?;
+        let (stream, blocks) = container::open(Box::new(ReadOnlySource::new(source.take(length))), &[])?;
+        (Stream { format: "WAV, MP3".into(), ..stream }, blocks)
+    } else {
+        let layout = format.layout(&mut stream)?;
+        // The `fact` chunk tells the padding of the last blocks from sound; a count further off is stale.
+        let padded = |frames: &u64| {
+            layout.block_frames > 1 && frames + 2 * layout.block_frames as u64 > layout.frames(length) && *frames > 0
+        };
+        stream.end = frames.filter(padded).unwrap_or(u64::MAX);
+        layout.open(source, stream, start, length)?
     };
     if !believed {
-        out.repairs.push(format!(
-            "the header declares {declared} bytes of audio but the file holds {}; all {:.2} s present were read",
-            body.len(),
-            out.duration_s()
+        let read =
+            if format.tag == MP3 { "all".into() } else { format!("all {:.2} s present", stream.seconds(stream.end)) };
+        stream.repairs.push(format!(
+            "the header declares {declared} bytes of audio but the file holds {length}; {read} were read"
         ));
     }
-    Ok(out)
+    Ok((stream, blocks))
 }

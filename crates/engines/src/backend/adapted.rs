@@ -39,13 +39,17 @@ impl Backend {
         }
     }
 
+    fn resistant_projection(&self) -> Option<Linear> {
+        let learnt = self.resistant.as_ref().map(|map| Linear::new(map.inputs, map.matrix.clone()));
+        learnt.or_else(|| Some(self.plda.as_ref()?.discriminant(&self.projection)))
+    }
+
     pub fn adapt(&self, cohort: &Cohort) -> Adapted<'_> {
         let (speakers, recordings) =
             (cohort.speakers.iter().map(|one| &one.0[..]), cohort.recordings.iter().map(|one| &one.0[..]));
         let (speaker_centre, recording_centre) = (mean(speakers.clone()), mean(recordings.clone()));
         // A disguise adds variation that PLDA never saw, so its discriminating directions are kept and its model is not.
-        let discriminant =
-            self.plda.as_ref().filter(|_| cohort.disguised).map(|plda| plda.discriminant(&self.projection));
+        let discriminant = cohort.disguised.then(|| self.resistant_projection()).flatten();
         let (plda, start) =
             (self.plda.as_ref().filter(|_| !cohort.disguised), discriminant.as_ref().unwrap_or(&self.projection));
         let whiten = || {

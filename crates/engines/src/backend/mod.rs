@@ -93,6 +93,8 @@ pub struct Backend {
     projection: Linear,
     /// Cosine scoring if absent.
     plda: Option<Plda>,
+    /// The directions that still tell speakers apart when one side is disguised, if they were learnt.
+    resistant: Option<Linear>,
 }
 
 /// The mean of some vectors.
@@ -111,12 +113,32 @@ impl Backend {
     pub fn train(vectors: &[Vec<f32>], speakers: &[usize], options: &BackendOptions) -> Result<Self> {
         let scatter = Scatter::of(&vectors.concat(), speakers)?;
         let projection = Linear::from_rows(lda::projection(&scatter, options)?.as_ref());
-        let mut backend = Backend { centre: mean(vectors.iter().map(Vec::as_slice)), projection, plda: None };
+        let mut backend =
+            Backend { centre: mean(vectors.iter().map(Vec::as_slice)), projection, plda: None, resistant: None };
         if options.scoring == Scoring::Plda {
             let projected = backend.projection.project(vectors.iter().map(Vec::as_slice), &backend.centre);
             backend.plda = Some(Plda::train(&Scatter::of(&projected, speakers)?, options)?);
         }
         Ok(backend)
+    }
+
+    /// Learns what resists disguise, from `vectors` of its speakers both in their own voice and in disguises.
+    pub fn learn_disguises(
+        &mut self,
+        vectors: &[Vec<f32>],
+        speakers: &[usize],
+        options: &BackendOptions,
+    ) -> Result<()> {
+        let mixed = Backend::train(vectors, speakers, &BackendOptions { scoring: Scoring::Plda, ..options.clone() })?;
+        self.resistant = mixed.plda.map(|plda| plda.discriminant(&mixed.projection));
+        Ok(())
+    }
+
+    /// Each vector in the space where a dot product weighs every direction by how well it tells speakers apart.
+    pub(crate) fn discriminants(&self, vectors: &[Vec<f32>]) -> Vec<Vec<f32>> {
+        let projected = self.projection.project(vectors.iter().map(Vec::as_slice), &self.centre);
+        let (all, extra) = self.plda.as_ref().map(|plda| (plda.factors(&projected, true), 2)).unwrap_or((projected, 0));
+        all.chunks_exact(all.len() / vectors.len()).map(|row| row[..row.len() - extra].into()).collect()
     }
 
     /// Cosine scoring of the vectors as they are, for embedders that were trained to it.
@@ -125,6 +147,7 @@ impl Backend {
             centre: vec![0.0; dim],
             projection: Linear::from_rows(faer::Mat::identity(dim, dim).as_ref()),
             plda: None,
+            resistant: None,
         }
     }
 
@@ -134,12 +157,17 @@ impl Backend {
         if let Some(plda) = &self.plda {
             plda.store(tensors);
         }
+        if let Some(resistant) = &self.resistant {
+            tensors.put_quantised("resistant", resistant.inputs, &resistant.matrix);
+        }
     }
 
     pub fn load(tensors: &Tensors, dim: usize, scoring: Scoring) -> Result<Self> {
         let projection = Linear::load(tensors, "projection", dim)?;
         let plda = (scoring == Scoring::Plda).then(|| Plda::load(tensors, projection.outputs())).transpose()?;
-        Ok(Backend { centre: tensors.get("centre", [dim, 1])?, projection, plda })
+        let resistant =
+            tensors.shape("resistant").is_ok().then(|| Linear::load(tensors, "resistant", dim)).transpose()?;
+        Ok(Backend { centre: tensors.get("centre", [dim, 1])?, projection, plda, resistant })
     }
 }
 

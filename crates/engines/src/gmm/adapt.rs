@@ -113,6 +113,10 @@ impl Engine for GmmUbm {
         Ok(Measurement(self.rank(&frames.values)))
     }
 
+    fn merge(&self, pieces: Vec<(Measurement, usize)>) -> Measurement {
+        Measurement(pieces.into_iter().flat_map(|piece| piece.0.0).collect())
+    }
+
     fn represent(&self, measurements: Vec<Measurement>) -> Result<Vec<Representation>> {
         Ok(measurements.into_iter().map(|measurement| Representation(measurement.0)).collect())
     }

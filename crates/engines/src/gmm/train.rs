@@ -8,7 +8,8 @@ use super::{Gmm, add_scaled};
 use crate::shards::{Merge, Source, add, over_shards};
 use crate::{Error, Result};
 
-const SHARD_SEGMENTS: usize = 64;
+/// What a mean must have seen to move halfway to a task's.
+const TASK_RELEVANCE: f64 = 16.0;
 /// No variance falls below this share of the data's own.
 const VARIANCE_FLOOR: f64 = 0.005;
 /// A component with fewer frames is replaced by half of the heaviest.
@@ -35,17 +36,25 @@ impl Merge for Accumulator {
 }
 
 impl Accumulator {
+    pub const SHARD_SEGMENTS: usize = 64;
+
+    /// One segment out of every `stride`. Its place wanders, so that no regular order of the segments can bias the sample.
+    pub fn sample(count: usize, stride: usize) -> Vec<usize> {
+        (0..count.div_ceil(stride))
+            .map(|index| (index * stride + (index.wrapping_mul(0x9e37_79b9) >> 16) % stride).min(count - 1))
+            .collect()
+    }
+
     /// The E step, over one segment out of every `stride`.
     pub fn gather(gmm: &Gmm, segments: &dyn Source, stride: usize) -> Result<Self> {
         let (count, width) = (gmm.components(), 2 * gmm.dim);
-        over_shards(segments.count().div_ceil(stride), SHARD_SEGMENTS, |shard| {
+        let sample = Self::sample(segments.count(), stride);
+        over_shards(sample.len(), Self::SHARD_SEGMENTS, |shard| {
             let (mut occupancy, mut moments, mut log_likelihood) = (vec![0.0; count], vec![0.0f32; count * width], 0.0);
             let mut totals = vec![0.0; count * width];
             let mut pending = 0;
             for index in shard.clone() {
-                // The place within the stride wanders, so that no regular order of the segments can bias the sample.
-                let wander = (index.wrapping_mul(0x9e37_79b9) >> 16) % stride;
-                let frames = segments.read((index * stride + wander).min(segments.count() - 1))?;
+                let frames = segments.read(sample[index])?;
                 gmm.align(
                     &frames,
                     #[inline(always)]
@@ -78,6 +87,16 @@ impl Accumulator {
     /// The objective: mean log-likelihood of a frame under the mixture that was gathered with.
     pub fn objective(&self) -> f64 {
         self.log_likelihood / self.frames()
+    }
+
+    /// The mixture that was gathered with, with its means moved toward these frames by MAP adaptation.
+    pub fn adapt(&self, gmm: &Gmm) -> Gmm {
+        let mean = |(index, &mean): (usize, &f32)| {
+            let (c, d) = (index / gmm.dim, index % gmm.dim);
+            ((self.moments[2 * c * gmm.dim + d] + TASK_RELEVANCE * f64::from(mean))
+                / (self.occupancy[c] + TASK_RELEVANCE)) as f32
+        };
+        Gmm::new(gmm.weights.clone(), gmm.means.iter().enumerate().map(mean).collect(), gmm.variances.clone())
     }
 
     /// The M step, followed by splits of the heaviest components until there are `components`.

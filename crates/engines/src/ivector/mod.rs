@@ -174,6 +174,10 @@ impl Embedder for IvectorExtractor {
         Ok(Measurement(statistics(&self.ubm, &frames.values, self.frame_weight)))
     }
 
+    fn ivectors(&self) -> Option<&IvectorExtractor> {
+        Some(self)
+    }
+
     fn embed(&self, measurements: Vec<Measurement>) -> Result<Vec<Vec<f32>>> {
         self.variability.extract(&measurements)
     }

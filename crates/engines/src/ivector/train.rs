@@ -19,7 +19,6 @@ use crate::gmm::Gmm;
 use crate::kernel::Weights;
 use crate::shards::{Merge, Source, add, over_shards};
 
-const SHARD_SEGMENTS: usize = 5 * BATCH_SEGMENTS;
 const BATCH_SEGMENTS: usize = 192;
 /// Keeps the solution defined for a component that saw almost nothing.
 const RIDGE: f32 = 0.01;
@@ -58,10 +57,12 @@ fn add_outer(sums: &mut [f32], left: &[f32], right: &[f32], rows: usize) {
 }
 
 impl Accumulator {
+    pub const SHARD_SEGMENTS: usize = 5 * BATCH_SEGMENTS;
+
     /// The E step, over each segment's [`statistics`](super::statistics).
     pub fn gather(model: &TotalVariability, statistics: &dyn Source) -> Result<Self> {
         let (rank, packed) = (model.rank, packed_len(model.rank));
-        over_shards(statistics.count(), SHARD_SEGMENTS, |shard| {
+        over_shards(statistics.count(), Self::SHARD_SEGMENTS, |shard| {
             let mut sums = Accumulator {
                 segments: shard.len(),
                 second: vec![0.0; model.components * packed],

@@ -2,6 +2,10 @@
 
 mod bounds;
 mod logistic;
+mod model;
+mod monotone;
 
 pub use bounds::Bounds;
 pub use logistic::Calibration;
+pub use model::{Kind, Model};
+pub use monotone::Curve;

@@ -52,6 +52,12 @@ impl Grid {
         (score.0 - self.low) / self.step
     }
 
+    /// The nodes that have weight.
+    pub fn nodes(&self, masses: &Masses) -> Classes<Vec<Weighted>> {
+        let node = |(node, &weight): (usize, &f64)| Weighted { value: self.low + node as f64 * self.step, weight };
+        masses.map(|masses| masses.iter().enumerate().map(node).filter(|x| x.weight > 0.0).collect())
+    }
+
     pub fn fit(&self, masses: &Masses) -> Result<Ladder> {
         let mut shifted = NO_MASS;
         for (shift, node) in self.shifts.iter().flat_map(|shift| (0..NODES).map(move |node| (shift, node))) {
@@ -62,18 +68,13 @@ impl Grid {
         let doubt = DOUBT_SPEAKERS / masses.same.iter().sum::<f64>().max(1.0);
         let fit = |chance: f64| {
             let mix = |plain: &[f64; NODES], shifted: &[f64; NODES]| {
-                let weight = |node: usize| (1.0 - chance) * plain[node] + chance * shifted[node];
-                (0..NODES)
-                    .map(|node| Weighted { value: self.low + node as f64 * self.step, weight: weight(node) })
-                    .collect()
+                std::array::from_fn(|node| (1.0 - chance) * plain[node] + chance * shifted[node])
             };
-            Calibration::fit(
-                &Classes {
-                    same: mix(&masses.same, &shifted.same),
-                    different: mix(&masses.different, &shifted.different),
-                },
-                doubt,
-            )
+            let mixed = Classes {
+                same: mix(&masses.same, &shifted.same),
+                different: mix(&masses.different, &shifted.different),
+            };
+            Calibration::fit(&self.nodes(&mixed), doubt)
         };
         Ok(Ladder { plain: fit(0.0)?, guarded: MISMATCH_CHANCES.into_iter().map(fit).collect::<Result<_>>()? })
     }
@@ -86,6 +87,12 @@ pub struct Ladder {
 }
 
 impl Ladder {
+    /// Leaves natural-log ratios as they are.
+    pub fn identity() -> Self {
+        let plain = Calibration { slope: 1.0, offset: 0.0 };
+        Ladder { plain, guarded: vec![plain; MISMATCH_CHANCES.len()] }
+    }
+
     /// The weaker of the plain ratio and the one that allows for a mismatch, so that doubt only ever moves toward 1.
     pub fn apply(&self, score: Score, level: usize) -> LogLr {
         self.plain.apply(score).weaker(self.guarded[level].apply(score))

@@ -12,10 +12,10 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::allowance::{Allowances, MISMATCH_CHANCES, Mismatch};
-use crate::calibration::{Bounds, Calibration};
+use crate::calibration::{Bounds, Calibration, Curve};
 use crate::curves::{Histogram, quantiles};
 use crate::metrics::Metrics;
-use crate::{Classes, Error, LogLr, Moments, Result, Score};
+use crate::{Classes, Error, LogLr, Moments, Result, Score, Weighted};
 use ladder::{Grid, Ladder, NO_MASS, deposit};
 pub use trials::{FOLDS, Observation, Relation, Trial, fold, fold_pairs};
 
@@ -62,11 +62,9 @@ impl Evidence {
     pub fn mixture(parts: &[(f64, Option<Evidence>)]) -> Option<Evidence> {
         let first = parts.iter().find_map(|part| part.1)?;
         let mix = |ratio: fn(Evidence) -> LogLr| {
-            let logs = parts.iter().map(|(probability, evidence)| {
-                probability.log10() + evidence.map_or(0.0, |evidence| ratio(evidence).0)
-            });
-            let largest = logs.clone().fold(f64::MIN, f64::max);
-            LogLr(largest + logs.map(|log| 10f64.powf(log - largest)).sum::<f64>().log10())
+            LogLr::mixture(
+                parts.iter().map(|(probability, evidence)| (*probability, evidence.map_or(LogLr::NEUTRAL, ratio))),
+            )
         };
         Some(Evidence {
             log10_lr: mix(|evidence| evidence.log10_lr),
@@ -86,6 +84,8 @@ pub struct Doubts {
     pub real_voice: f64,
     /// That the voice changed in a way that no trial stands for, so that the evidence says nothing.
     pub unknown_change: f64,
+    /// The scores are natural-log ratios already, which are validated and bounded but not calibrated again.
+    pub as_given: bool,
 }
 
 impl Doubts {
@@ -100,6 +100,10 @@ pub struct Validated {
     pub validation: Validation,
     ladder: Ladder,
     resampled: Vec<Ladder>,
+    /// Fitted on every other speaker, and on the rest.
+    halves: Vec<Ladder>,
+    /// PAV and bi-Gaussianised calibration of the same trials.
+    curves: [Curve; 2],
     mismatch: Mismatch,
     doubts: Doubts,
 }
@@ -115,15 +119,16 @@ impl Validated {
         }
         let moments = scores.map(|scores| Moments::of(scores.iter().copied()));
         let grid = Grid::new(&scores, mismatch, moments.different.deviation);
-        // Fits the trials with each speaker counted the given number of times.
-        let fit = |counts: &[f64]| {
+        // The trials with each speaker counted the given number of times.
+        let masses = |counts: &[f64]| {
             let mut masses = NO_MASS;
             for (trial, weight) in &weighted {
                 let count = counts[trial.speakers[0]] * if trial.same() { 1.0 } else { counts[trial.speakers[1]] };
                 deposit(masses.of_mut(trial.same()), grid.place(trial.observation.score), weight * count);
             }
-            grid.fit(&masses)
+            masses
         };
+        let fit = |counts: &[f64]| if doubts.as_given { Ok(Ladder::identity()) } else { grid.fit(&masses(counts)) };
         let speakers = trials.iter().flat_map(|trial| trial.speakers).max().map_or(0, |last| last + 1);
         let without = |folds: [usize; 2]| {
             fit(&(0..speakers).map(|speaker| f64::from(!folds.contains(&fold(speaker)))).collect::<Vec<_>>())
@@ -162,7 +167,31 @@ impl Validated {
             histogram: Histogram::of(&scores),
             tippett,
         };
-        Ok(Validated { validation, ladder, resampled, mismatch: mismatch.clone(), doubts })
+        let half =
+            |half: usize| fit(&(0..speakers).map(|speaker| f64::from(speaker % 2 == half)).collect::<Vec<_>>()).ok();
+        let nodes = grid.nodes(&masses(&vec![1.0; speakers]));
+        let cllr = Metrics::of(nodes.map(|nodes| {
+            nodes.iter().map(|x| Weighted { value: ladder.plain.apply(Score(x.value)).ln(), ..*x }).collect()
+        }))?
+        .cllr;
+        let (halves, curves) =
+            ((0..2).filter_map(half).collect(), [Curve::pav(&nodes), Curve::bi_gaussianised(&nodes, cllr)]);
+        Ok(Validated { validation, ladder, resampled, halves, curves, mismatch: mismatch.clone(), doubts })
+    }
+
+    /// The reported ratio with the calibration fitted on each half of the speakers.
+    pub fn by_halves(&self, Observation { score, atypicality }: Observation) -> Vec<LogLr> {
+        let level = self.mismatch.level(self.doubts.mismatch, atypicality);
+        self.halves
+            .iter()
+            .map(|ladder| self.doubts.hedge(self.validation.bounds.apply(ladder.apply(score, level))))
+            .collect()
+    }
+
+    /// The bounded ratio by logistic, PAV and bi-Gaussianised calibration, with no allowance for a mismatch.
+    pub fn by_methods(&self, Observation { score, .. }: Observation) -> Vec<LogLr> {
+        let ratios = [self.ladder.plain.apply(score), self.curves[0].apply(score), self.curves[1].apply(score)];
+        ratios.map(|ratio| self.doubts.hedge(self.validation.bounds.apply(ratio))).into()
     }
 
     pub fn weigh(&self, Observation { score, atypicality }: Observation) -> Result<Evidence> {
@@ -184,7 +213,7 @@ impl Validated {
             bounded: log10_lr != guarded,
             score,
             atypicality,
-            mismatch_chance: MISMATCH_CHANCES[level],
+            mismatch_chance: if self.doubts.as_given { 0.0 } else { MISMATCH_CHANCES[level] },
         })
     }
 }
@@ -195,7 +224,7 @@ mod tests {
     use crate::allowance::Change;
     use crate::testing::trials;
 
-    const DOUBTS: Doubts = Doubts { mismatch: 0.25, real_voice: 0.0, unknown_change: 0.0 };
+    const DOUBTS: Doubts = Doubts { mismatch: 0.25, real_voice: 0.0, unknown_change: 0.0, as_given: false };
 
     fn observe(score: f64, atypicality: f64) -> Observation {
         Observation { score: Score(score), atypicality }

@@ -6,9 +6,8 @@
 mod path;
 
 use fearless_simd::{Level, dispatch};
-use unguise_audio::Signal;
+use unguise_audio::{Signal, Transform};
 
-use crate::spectrum::Transform;
 use crate::{InvalidOption, STEPS_PER_S, require};
 use path::Candidate;
 

@@ -66,6 +66,11 @@ impl Disguise {
         matches!(self, Disguise::ChangerUp | Disguise::ChangerDown)
     }
 
+    /// Whether a high F0 may be measured in it. A whisper's is an error of the tracker, and may be anything.
+    pub fn may_sound_high(self) -> bool {
+        matches!(self, Disguise::High | Disguise::Young | Disguise::ChangerUp | Disguise::Whisper)
+    }
+
     /// The shifts that are tried in order to undo it, in half semitones. Empty if no shift would.
     pub fn restorations(self) -> &'static [i8] {
         match self {
@@ -76,7 +81,7 @@ impl Disguise {
         }
     }
 
-    /// One way of doing it, at a `strength` from 0 to 1. The `seed` draws what the strength leaves open.
+    /// One way of doing it, at a `strength` from 0 to 1, or more for an extreme one. The `seed` draws what the strength leaves open.
     pub fn alteration(self, strength: f32, seed: u64) -> Alteration {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let (scaled, plain) = (|low: f32, high: f32| low + strength * (high - low), Alteration::default());
@@ -85,7 +90,7 @@ impl Disguise {
             Disguise::High => Alteration {
                 pitch_semitones: scaled(4.0, 14.0),
                 formant_semitones: drawn(0.0, 1.0),
-                effort: drawn(-0.5, 1.0).max(0.0),
+                effort: (drawn(-0.5, 1.0) + 2.0 * (strength - 1.0).max(0.0)).clamp(0.0, 1.5),
                 ..plain
             },
             Disguise::Low => Alteration {
@@ -114,9 +119,11 @@ impl Disguise {
         }
     }
 
-    /// As [`alteration`](Self::alteration), with the strength drawn too.
-    pub fn draw(self, seed: u64) -> Alteration {
-        self.alteration(ChaCha8Rng::seed_from_u64(!seed).random(), seed)
+    /// As [`alteration`](Self::alteration), with the strength drawn too. Only a raised voice can be `extreme`, which
+    /// is a shout or a falsetto.
+    pub fn draw(self, extreme: bool, seed: u64) -> Alteration {
+        let strength: f32 = ChaCha8Rng::seed_from_u64(!seed).random();
+        self.alteration(if extreme && self == Disguise::High { 0.7 + strength } else { strength }, seed)
     }
 }
 

@@ -9,10 +9,9 @@ use std::f32::consts::{LN_10, TAU};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use realfft::num_complex::Complex;
-use unguise_audio::Signal;
+use unguise_audio::{Signal, Transform};
 
 use super::Alteration;
-use crate::spectrum::Transform;
 use crate::{PitchTracker, STEPS_PER_S, log_floored};
 
 /// Unvoiced frames are analysed as if at this pitch.

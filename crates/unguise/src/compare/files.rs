@@ -1,12 +1,14 @@
 //! The files that a comparison leaves.
 
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use unguise_features::restore;
-use unguise_report::{Comparison, FEW_PAIRS, Findings, Outcome};
+use unguise_formats::table::{csv_bytes, text_cell};
+use unguise_report::{Comparison, FEW_PAIRS, Findings, Outcome, Selection};
 
-use crate::output::{check_not_input, csv_bytes, text_cell, write_files};
-use crate::{Error, Recording, Result};
+use crate::output::{check_not_input, write_files};
+use crate::{Context, Error, Recording, Result};
 
 const COLUMNS: [&str; 12] = [
     "questioned",
@@ -23,7 +25,8 @@ const COLUMNS: [&str; 12] = [
     "end",
 ];
 
-fn table(findings: &Findings) -> Vec<u8> {
+/// The bytes of `lrs.csv`.
+pub fn table(findings: &Findings) -> Vec<u8> {
     let rows = findings.comparisons.iter().map(|comparison| {
         let exhibit = &findings.questioned[comparison.questioned];
         let (ratios, refusal, verbal) = match &comparison.outcome {
@@ -36,8 +39,7 @@ fn table(findings: &Findings) -> Vec<u8> {
         };
         let disguise = comparison.hypotheses().first().map(|first| first.disguise.clone()).unwrap_or_default();
         let ([lr, unbounded, low, high], text) = (ratios, |text: &str| text_cell(text).into_owned());
-        let [channel, start, end] =
-            [exhibit.channel as f64, exhibit.start_s, exhibit.start_s + exhibit.duration_s].map(|x| x.to_string());
+        let [channel, start, end] = [exhibit.channel as f64, exhibit.start_s, exhibit.end_s()].map(|x| x.to_string());
         let suspect = text(&findings.suspects[comparison.suspect].name);
         [
             text(&exhibit.name),
@@ -58,20 +60,51 @@ fn table(findings: &Findings) -> Vec<u8> {
 }
 
 /// The questioned recording of a pair with its most probable disguise undone, if a shift did that.
-fn restored(findings: &Findings, pair: &Comparison) -> Result<Option<Vec<u8>>> {
+fn restored(findings: &Findings, pair: &Comparison, context: &Context) -> Result<Option<Vec<u8>>> {
     let Some(semitones) = pair.hypotheses().first().and_then(|first| first.restored_semitones) else { return Ok(None) };
-    let (exhibit, mut bytes) = (&findings.questioned[pair.questioned], Vec::new());
-    let (start_s, end_s) = (Some(exhibit.start_s), Some(exhibit.start_s + exhibit.duration_s));
-    let recording =
-        Recording { channel: Some(exhibit.channel), start_s, end_s, ..Recording::file(exhibit.path.as_ref()) };
-    restore(&recording.load()?.signal, (2.0 * semitones) as i8)
-        .write_wav(&mut bytes)
-        .map_err(Error::io(&recording.path))?;
-    Ok(Some(bytes))
+    let exhibit = &findings.questioned[pair.questioned];
+    let Selection { start_s, end_s, regions_s, .. } = exhibit.selection.clone();
+    let recording = Recording {
+        channel: Some(exhibit.channel),
+        start_s,
+        end_s,
+        regions_s,
+        ..Recording::file(exhibit.path.as_ref())
+    };
+    (!exhibit.path.is_empty()).then(|| restored_wav(&recording, semitones, context)).transpose()
+}
+
+/// The first piece of a recording, shifted by `semitones`, as a WAV file.
+pub fn restored_wav(recording: &Recording, semitones: f64, context: &Context) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    recording.stream(context, |piece| {
+        bytes = restore(&piece, (2.0 * semitones) as i8).to_wav();
+        Ok(false)
+    })?;
+    Ok(bytes)
+}
+
+/// Where each file of the `findings` lies as seen from their `folder`, which stays true when both move together.
+fn places(findings: &Findings, folder: &Path) -> Result<BTreeMap<String, String>> {
+    let folder = std::fs::create_dir_all(folder).and_then(|()| folder.canonicalize()).map_err(Error::io(folder))?;
+    let paths = findings
+        .files()
+        .map(|file| Path::new(file.0))
+        .chain(Some(Path::new(&findings.system.name)).filter(|path| path.is_file()));
+    let mut folders = HashMap::new();
+    let place = |path: &Path| {
+        let own = folders
+            .entry(path.parent()?.to_owned())
+            .or_insert_with_key(|own| pathdiff::diff_paths(Path::new(".").join(own).canonicalize().ok()?, &folder));
+        Some((path.to_str()?.to_owned(), own.as_ref()?.join(path.file_name()?).to_str()?.replace('\\', "/")))
+    };
+    Ok(paths.filter_map(place).collect())
 }
 
 /// Writes `report.html`, `findings.json`, `lrs.csv` and, for a few pairs, `restored-N.wav` into `folder`.
-pub fn write(findings: &Findings, folder: &Path) -> Result<()> {
+pub fn write(findings: &mut Findings, folder: &Path, context: &Context) -> Result<()> {
+    findings.places = places(findings, folder)?;
+    let findings = &*findings;
     let json = || serde_json::to_vec_pretty(findings).expect("keys are strings");
     let (report, (json, table)) = rayon::join(|| unguise_report::render(findings), || (json(), table(findings)));
     let named = [("findings.json", json), ("lrs.csv", table), ("report.html", report.into_bytes())];
@@ -80,7 +113,7 @@ pub fn write(findings: &Findings, folder: &Path) -> Result<()> {
         let (path, pair) = (folder.join(format!("restored-{}.wav", index + 1)), findings.comparisons.get(index));
         match pair
             .filter(|_| findings.comparisons.len() <= FEW_PAIRS)
-            .map(|pair| restored(findings, pair))
+            .map(|pair| restored(findings, pair, context))
             .transpose()?
             .flatten()
         {

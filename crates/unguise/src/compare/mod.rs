@@ -1,22 +1,28 @@
 //! The main job: questioned recordings against suspects, each pair to a likelihood ratio or a reasoned refusal.
 
 mod case;
+mod case_edit;
+mod case_file;
 mod files;
 mod party;
+mod sensitivity;
 mod weighing;
 
 use rayon::prelude::*;
 use unguise_evidence::VerbalScale;
 use unguise_evidence::allowance::Allowances;
-use unguise_report::{Comparison, Details, FORMAT, Findings, Outcome, Suspect};
+use unguise_report::{Comparison, Details, Estimator, Exhibit, FEW_PAIRS, FORMAT, Findings, Outcome, Suspect};
 
 use crate::recording::speakers;
-use crate::screening::{DisguiseChoice, Screener};
+use crate::screening::{DisguiseChoice, Screener, is_extreme};
+use crate::speakers::second_voice_s;
 use crate::speech::{Clip, Copies, survey, without_copies};
 use crate::{Context, Error, Population, Recording, Result, System};
-pub use case::{Case, PopulationChoice, read_scale};
-pub use files::write;
-use party::Party;
+pub use case::{Case, PopulationChoice};
+pub(crate) use case_file::check_format;
+pub use case_file::{CaseFile, Item, read_scale};
+pub use files::{restored_wav, table, write};
+use party::{Party, Reference};
 use weighing::Weighing;
 
 /// More pairs than this are refused: their findings would not fit in memory.
@@ -37,6 +43,12 @@ pub struct Request {
     /// Those with no `speaker` are one person, named `suspect`.
     pub known: Vec<Recording>,
     pub disguise: DisguiseChoice,
+    pub estimator: Estimator,
+    /// The examiner has found that each recording holds one speaker, whatever the check for a second voice says.
+    pub one_speaker: bool,
+    /// For studies, never for cases: the population is used as it was recorded, and no pair is refused for a second
+    /// voice, for shared speech or for being atypical.
+    pub laboratory: bool,
     pub details: Details,
     pub scale: VerbalScale,
 }
@@ -52,6 +64,19 @@ pub fn compare(request: &Request, method: &Method, context: &Context) -> Result<
             return Err(Error::Request(format!("{pairs} pairs are more than the {MAX_PAIRS} that one run compares")));
         }
     }
+    if let Some(other) = request
+        .questioned
+        .iter()
+        .chain(&request.known)
+        .find(|recording| recording.is_audio() != method.system.takes_audio())
+    {
+        return Err(crate::system::other_kind(other));
+    }
+    if request.estimator == Estimator::Sources && (method.population.is_generic() || !method.system.takes_audio()) {
+        return Err(Error::Request(
+            "the 2004 estimator needs the audio of the suspect and of the population\n  give --population".into(),
+        ));
+    }
     let clips = survey(
         "reading the case",
         &[&request.questioned[..], &request.known].concat(),
@@ -59,41 +84,65 @@ pub fn compare(request: &Request, method: &Method, context: &Context) -> Result<
         context,
     )?;
     let (questioned_clips, known_clips) = clips.split_at(request.questioned.len());
-    let (in_population, in_known) =
-        rayon::join(|| Copies::among(method.population.clips()), || Copies::among(known_clips));
+    let (reference, in_questioned) = (Reference::new(method.population), Copies::among(questioned_clips));
     let party = |role: &str, clips: Vec<Clip>| {
-        let exhibits = clips.iter().map(Clip::exhibit).collect();
-        let (clips, notes) = without_copies(clips, |_| String::new())?;
-        Ok(Party::new(role, exhibits, &clips, notes, method.population, &in_population))
-    };
-    let questioned = questioned_clips.par_iter().map(|clip| party("the questioned recording", vec![clip.clone()]));
-    let mut questioned: Vec<Party> = questioned.collect::<Result<_>>()?;
-    let suspects = people
-        .par_iter()
-        .map(|(_, own)| party("the suspect", own.iter().map(|&index| known_clips[index].clone()).collect()));
-    let suspects: Vec<Party> = suspects.collect::<Result<_>>()?;
-
-    let screenings = method.screener.screen_all(&request.questioned, method.population.women(), context)?;
-    for (party, screening) in questioned.iter_mut().zip(&screenings) {
-        party.voices = request.disguise.voices(screening.as_ref());
-    }
-    let weighing = Weighing::new(&questioned, &suspects, method, context)?;
-    let compare_row = |(row, one): (usize, &Party)| {
-        let copies = in_known.of(&questioned_clips[row]);
-        let compare_pair = |(column, other): (usize, &Party)| {
-            let copy = copies.iter().find(|copy| people[column].1.contains(copy)).map(|&copy| &known_clips[copy]);
-            let outcome = match one.refusal_with(other, copy) {
-                Some(refusal) => Outcome::Refused { refusal },
-                None => weighing.outcome(row, column, &request.scale),
-            };
-            Comparison { questioned: row, suspect: column, outcome }
+        let exhibit = |clip: &Clip| {
+            let second_voice_s =
+                if request.laboratory { None } else { second_voice_s(clip, &method.screener.system, context)? };
+            Ok(Exhibit { second_voice_s, ..clip.exhibit() })
         };
-        suspects.iter().enumerate().map(compare_pair).collect::<Vec<_>>()
+        let (exhibits, (distinct, notes)) =
+            (clips.iter().map(exhibit).collect::<Result<_>>()?, without_copies(clips.clone(), |_| String::new())?);
+        let mut party = Party::new(role, exhibits, &distinct, notes, &reference);
+        if !request.one_speaker {
+            party.refuse_second_voice(&clips);
+        }
+        Ok(if request.laboratory { Party { condition: Default::default(), ..party } } else { party })
     };
-    let comparisons = questioned.par_iter().enumerate().flat_map_iter(compare_row).collect();
+    let (screenings, questioned): (Vec<_>, Vec<_>) = (context.map("screening", questioned_clips, |clip| {
+        let screening = method.screener.screen(clip, method.population.women(), context)?;
+        let (voices, extreme) = (
+            request.disguise.voices(screening.as_ref()),
+            !request.laboratory && screening.as_ref().is_some_and(is_extreme),
+        );
+        Ok((screening, Party { voices, extreme, ..party("the questioned recording", vec![clip.clone()])? }))
+    })?)
+    .into_iter()
+    .unzip();
+    let suspects = context.map("listening for other voices", &people, |(_, own)| {
+        party("the suspect", own.iter().map(|&index| known_clips[index].clone()).collect())
+    })?;
+    // For each known recording, the questioned ones that hold the same speech.
+    let copies: Vec<Vec<usize>> = known_clips
+        .par_iter()
+        .map(|clip| if request.laboratory { Vec::new() } else { in_questioned.of(clip) })
+        .collect();
+
+    let mut weighing = Weighing::new(&questioned, &suspects, method, request.estimator, context)?;
+    if request.laboratory {
+        weighing.max_atypicality = f64::INFINITY;
+    }
+    let compare_pair = |place: usize| {
+        let (row, column) = (place / suspects.len(), place % suspects.len());
+        let copy =
+            people[column].1.iter().find(|&&index| copies[index].contains(&row)).map(|&index| &known_clips[index]);
+        let outcome = match questioned[row].refusal_with(&suspects[column], copy) {
+            Some(refusal) => Outcome::Refused { refusal },
+            None => weighing.outcome(row, column, &request.scale),
+        };
+        Comparison { questioned: row, suspect: column, outcome, sensitivity: None }
+    };
+    let mut comparisons: Vec<Comparison> =
+        (0..questioned.len() * suspects.len()).into_par_iter().map(compare_pair).collect();
+    if comparisons.len() <= FEW_PAIRS && !request.laboratory {
+        sensitivity::add(&mut comparisons, &weighing, &reference, request, context)?;
+    }
     let calibrations = weighing.into_calibrations();
     Ok(Findings {
         disguise: request.disguise.into(),
+        estimator: request.estimator,
+        one_speaker: request.one_speaker,
+        places: Default::default(),
         screenings,
         format: FORMAT,
         version: env!("CARGO_PKG_VERSION").into(),

@@ -1,6 +1,6 @@
 //! One side of a comparison, and the reasons for refusing it before any score is computed.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use unguise_features::Disguise;
 use unguise_report::{Exhibit, Refusal};
@@ -19,9 +19,11 @@ pub struct Party {
     pub condition: Condition,
     /// The voices that it may be in, most probable first.
     pub voices: Vec<(Option<Disguise>, f64)>,
+    /// Whether its pitch is that of a shout or a falsetto.
+    pub extreme: bool,
     pub refusal: Option<Refusal>,
     pub notes: Vec<String>,
-    languages: BTreeSet<String>,
+    pub languages: BTreeSet<String>,
 }
 
 fn refusal(reason: String, remedy: &str) -> Option<Refusal> {
@@ -54,27 +56,47 @@ fn too_poor(role: &str, clips: &[Clip], takes: &[Take]) -> Option<Refusal> {
     }
 }
 
-fn unlike(role: &str, clips: &[Clip], population: &Population, column: &str) -> Option<Refusal> {
-    let theirs: Vec<String> = declared(population.clips(), column).collect();
-    let rare = |value: &String| {
-        (theirs.iter().filter(|theirs| *theirs == value).count() as f64) < MIN_SHARE * theirs.len() as f64
-    };
-    let value = declared(clips, column).filter(rare).min()?;
-    let values = Vec::from_iter(BTreeSet::from_iter(theirs)).join(", ");
-    let reason = format!("{role} has {column} `{value}`, which few or none in the population have ({values})");
-    refusal(reason, &format!("give a population of that {column}, spelt the same way"))
+/// What a party is checked against.
+pub struct Reference<'a> {
+    population: &'a Population,
+    copies: Copies<'a>,
+    /// For language and sex, how many of the population's recordings declare each value.
+    declared: [(&'static str, BTreeMap<String, usize>); 2],
+}
+
+impl<'a> Reference<'a> {
+    pub fn new(population: &'a Population) -> Self {
+        let count = |column| {
+            let mut counts = BTreeMap::new();
+            declared(population.clips(), column).for_each(|value| *counts.entry(value).or_default() += 1);
+            (column, counts)
+        };
+        Reference { population, copies: Copies::among(population.clips()), declared: ["language", "sex"].map(count) }
+    }
+
+    fn unlike(&self, role: &str, clips: &[Clip]) -> Option<Refusal> {
+        self.declared.iter().find_map(|(column, counts)| {
+            let least = MIN_SHARE * counts.values().sum::<usize>() as f64;
+            let value = declared(clips, column)
+                .filter(|value| (counts.get(value).copied().unwrap_or(0) as f64) < least)
+                .min()?;
+            let values = Vec::from_iter(counts.keys().cloned()).join(", ");
+            let reason = format!("{role} has {column} “{value}”, which few or none in the population have ({values})");
+            refusal(reason, &format!("give a population of that {column}, spelt the same way"))
+        })
+    }
 }
 
 impl Party {
-    /// `role` names the party in refusals, and `copies` searches the population.
+    /// `role` names the party in refusals.
     pub fn new(
         role: &str,
         exhibits: Vec<Exhibit>,
         clips: &[Clip],
         mut notes: Vec<String>,
-        population: &Population,
-        copies: &Copies,
+        reference: &Reference,
     ) -> Self {
+        let Reference { population, copies, .. } = reference;
         let (takes, left_out) = takes(&clips.iter().collect::<Vec<_>>());
         notes.extend(left_out);
         let inside = |clip: &Clip| {
@@ -85,16 +107,29 @@ impl Party {
         let refusal = too_poor(role, clips, &takes)
             .or_else(|| population.refusal())
             .or_else(|| clips.iter().find_map(inside))
-            .or_else(|| ["language", "sex"].iter().find_map(|column| unlike(role, clips, population, column)));
+            .or_else(|| reference.unlike(role, clips));
         let condition = Condition::of(takes.iter().flat_map(|take| &take.clips));
         Party {
             exhibits,
             takes,
             condition,
             voices: vec![(None, 1.0)],
+            extreme: false,
             refusal,
             notes,
             languages: declared(clips, "language").collect(),
+        }
+    }
+
+    /// Refuses it if one of its recordings holds a second voice that the examiner has not marked off.
+    pub fn refuse_second_voice(&mut self, clips: &[Clip]) {
+        let mixed = clips.iter().zip(&self.exhibits).find_map(|(clip, exhibit)| {
+            Some((exhibit, exhibit.second_voice_s.filter(|_| !clip.recording.has_regions())?))
+        });
+        if let Some((exhibit, seconds)) = mixed.filter(|_| self.refusal.is_none()) {
+            let remedy =
+                "mark the speaker's regions, which `unguise speakers` proposes, or overrule this with --one-speaker";
+            self.refusal = refusal(format!("\"{}\" holds a second voice for about {seconds:.0} s", exhibit.id), remedy);
         }
     }
 
@@ -111,7 +146,7 @@ impl Party {
                 .first()
                 .zip(suspect.languages.first())
                 .filter(|_| self.languages.is_disjoint(&suspect.languages))?;
-            let reason = format!("the questioned recording has language `{own}` and the suspect's has `{theirs}`");
+            let reason = format!("the questioned recording has language “{own}” and the suspect's has “{theirs}”");
             refusal(reason, "record the suspect in the language of the questioned recording")
         };
         self.refusal

@@ -1,129 +1,137 @@
 //! The figures of any system's scores.
 
-pub(crate) mod trials;
+mod document;
+mod trials;
 
-use std::collections::{BTreeMap, HashMap};
-use std::path::Path;
+use std::collections::BTreeMap;
 
 use serde::Serialize;
-use unguise_evidence::curves::quantiles;
-use unguise_evidence::metrics::Metrics;
-use unguise_evidence::{Classes, Weighted};
+use unguise_evidence::Classes;
+use unguise_evidence::curves::thinned;
+use unguise_evidence::metrics::{Metrics, Ranked};
+use unguise_evidence::resampling::{Intervals, Owned, rank};
+use unguise_formats::trials::Label;
 
-use crate::output::{csv_bytes, text_cell, write_files};
 use crate::{Error, Result};
-use trials::Label;
+pub use trials::Trials;
 
-/// The figures of one set of trials.
-#[derive(Debug, Serialize)]
+/// The share of target trials that detection costs assume, unless another is given.
+pub const DEFAULT_PRIOR: f64 = 0.01;
+
+/// The figures of one set of trials. All but the counts are absent if it has one kind of trial only.
+#[derive(Serialize)]
 pub struct Figures {
     pub targets: usize,
     pub nontargets: usize,
-    /// Absent for a group that has one kind of trial only.
     #[serde(flatten)]
     pub metrics: Option<Metrics>,
+    pub min_dcf: Option<f64>,
+    pub actual_dcf: Option<f64>,
+    #[serde(flatten)]
+    pub intervals: Option<Intervals>,
+    /// What plots need: the exact hull, and the values thinned out.
+    #[serde(skip)]
+    pub ranked: Option<Ranked>,
 }
 
-#[derive(Debug, Serialize)]
+/// One speaker's count of trials and their mean log10 ratio.
+type SpeakerMeans = Classes<(usize, f64)>;
+
+#[derive(Serialize)]
 pub struct Evaluation {
     #[serde(flatten)]
     pub all: Figures,
+    /// Of the detection costs.
+    pub prior: f64,
     /// Trials that the system refused, each counted as an LR of 1.
     pub refused: usize,
     /// Trials labelled `spoof`, which are left out.
     pub spoofed: usize,
     pub groups: BTreeMap<String, Figures>,
-    /// Quantiles of the log10 LRs.
+    /// By group, then by speaker.
     #[serde(skip)]
-    tippett: Classes<Vec<f64>>,
+    speakers: BTreeMap<(String, String), SpeakerMeans>,
 }
 
-/// What a key says of one trial.
-struct Answer {
-    label: Label,
-    group: Option<String>,
-    scored: bool,
-}
-
-fn pair_name(names: [&str; 2]) -> String {
-    names.join("\n")
-}
-
-fn read_key(path: &Path, by: Option<&str>) -> Result<HashMap<String, Answer>> {
-    let mut key = HashMap::new();
-    trials::read(path, by, |trial| {
-        let answer =
-            Answer { label: trial.label.ok_or("has no `label`")?, group: trial.group.map(String::from), scored: false };
-        key.insert(pair_name(trial.names), answer)
-            .map_or(Ok(()), |_| Err(format!("the trial {:?} is listed twice", trial.names)))
-    })?;
-    Ok(key)
-}
-
-fn figures(scores: Classes<Vec<Weighted>>) -> Figures {
-    Figures { targets: scores.same.len(), nontargets: scores.different.len(), metrics: Metrics::of(scores).ok() }
-}
-
-/// Labels come from the `key` if there is one. The column `by` may be in either file.
-pub fn evaluate(path: &Path, key: Option<&Path>, by: Option<&str>) -> Result<Evaluation> {
-    let mut answers = key.map(|key| read_key(key, by)).transpose()?;
-    let (mut all, mut groups) =
-        (Classes::<Vec<Weighted>>::default(), BTreeMap::<String, Classes<Vec<Weighted>>>::new());
-    let (mut refused, mut spoofed) = (0, 0);
-    trials::read(path, by, |trial| {
-        let score = trial.score.ok_or("has no `score`, `llr` or `log10_lr`")?.into();
-        let (label, group) = match &mut answers {
-            Some(answers) => {
-                let answer = answers
-                    .get_mut(&pair_name(trial.names))
-                    .ok_or_else(|| format!("the trial {:?} is not in the key", trial.names))?;
-                if std::mem::replace(&mut answer.scored, true) {
-                    return Err(format!("the trial {:?} is listed twice", trial.names));
-                }
-                (answer.label, answer.group.as_deref().or(trial.group))
-            }
-            None => (trial.label.ok_or("has no `label`\n  add that column, or give --key")?, trial.group),
-        };
-        if label == Label::Spoof {
-            spoofed += 1;
-            return Ok(());
+impl Figures {
+    pub fn of(trials: Classes<Vec<Owned>>, prior: f64) -> Self {
+        let (counts, (ranked, intervals)) = (trials.map(Vec::len), rank(trials).ok().unzip());
+        let thin = |ranked: Ranked| Ranked::new(thinned(&ranked.sorted)).ok().map(|thin| thin.with_hull(ranked.hull));
+        Figures {
+            targets: counts.same,
+            nontargets: counts.different,
+            metrics: ranked.as_ref().map(Ranked::metrics),
+            min_dcf: ranked.as_ref().map(|ranked| ranked.hull.min_dcf(prior)),
+            actual_dcf: ranked.as_ref().map(|ranked| ranked.actual_dcf(prior)),
+            intervals: intervals.flatten(),
+            ranked: ranked.and_then(thin),
         }
-        refused += usize::from(trial.refused);
-        all.of_mut(label == Label::Target).push(score);
-        if let Some(by) = by {
-            let group = group.ok_or_else(|| format!("there is no `{by}` column"))?;
-            groups.entry(group.into()).or_default().of_mut(label == Label::Target).push(score);
-        }
-        Ok(())
-    })?;
-    if let Some(name) = answers.iter().flatten().filter(|(_, answer)| !answer.scored).map(|(name, _)| name).min() {
-        return Err(Error::input(
-            path.display(),
-            format!("lacks trials that the key has, such as {}", name.replace('\n', " against ")),
-        ));
     }
-    all.check().map_err(|cause| Error::input(path.display(), cause))?;
-    all.sort();
-    let tippett = quantiles(&all).map(|values| values.iter().map(|value| value / std::f64::consts::LN_10).collect());
-    let groups = groups.into_iter().map(|(name, scores)| (name, figures(scores))).collect();
-    Ok(Evaluation { all: figures(all), refused, spoofed, groups, tippett })
+}
+
+fn speaker_means(trials: &Trials) -> BTreeMap<(String, String), SpeakerMeans> {
+    let mut sums = foldhash::HashMap::<(Option<u32>, u32), SpeakerMeans>::default();
+    for (row, &speaker) in trials
+        .speakers
+        .iter()
+        .enumerate()
+        .filter(|&(row, _)| trials.speakers.len() == trials.scores.len() && trials.labels[row] != Label::Spoof)
+    {
+        let (count, sum) = sums
+            .entry((trials.groups.get(row).copied(), speaker))
+            .or_default()
+            .of_mut(trials.labels[row] == Label::Target);
+        (*count, *sum) = (*count + 1, *sum + trials.scores[row] / std::f64::consts::LN_10);
+    }
+    let named = |((group, speaker), sums): ((Option<u32>, u32), SpeakerMeans)| {
+        let names = (
+            group.map_or("all".into(), |group| trials.group_names[&group].clone()),
+            trials.speaker_names.get(&speaker)?.clone(),
+        );
+        Some((names, sums.map(|&(count, sum)| (count, sum / count as f64))))
+    };
+    sums.into_iter().filter_map(named).collect()
+}
+
+pub fn check_prior(prior: f64) -> Result<()> {
+    if prior > 0.0 && prior < 1.0 {
+        Ok(())
+    } else {
+        Err(Error::Request(format!("the prior is {prior}, and must lie between 0 and 1")))
+    }
+}
+
+/// Every trial must have a score and a label. Only `by_speaker` are each speaker's means found.
+pub fn evaluate(mut trials: Trials, prior: f64, by_speaker: bool) -> Result<Evaluation> {
+    check_prior(prior)?;
+    trials.forget_names();
+    let (mut all, mut groups) = (Classes::<Vec<Owned>>::default(), BTreeMap::<u32, Classes<Vec<Owned>>>::new());
+    for (row, (&value, &label)) in
+        trials.scores.iter().zip(&trials.labels).enumerate().filter(|trial| *trial.1.1 != Label::Spoof)
+    {
+        let owned = Owned { value, owner: trials.owner(row) };
+        all.of_mut(label == Label::Target).push(owned);
+        if let Some(&group) = trials.groups.get(row) {
+            groups.entry(group).or_default().of_mut(label == Label::Target).push(owned);
+        }
+    }
+    let lacking = [("same", &all.same), ("different", &all.different)].into_iter().find(|class| class.1.is_empty());
+    let not_a_number = trials.scores.iter().any(|score| score.is_nan()).then_some(unguise_evidence::Error::NotANumber);
+    if let Some(cause) = lacking.map(|class| unguise_evidence::Error::OneSided(class.0)).or(not_a_number) {
+        return Err(trials.error(cause));
+    }
+    let speakers = if by_speaker { speaker_means(&trials) } else { BTreeMap::new() };
+    let (spoofed, refused) = (trials.scores.len() - all.same.len() - all.different.len(), trials.refused.len());
+    let names = std::mem::take(&mut trials.group_names);
+    drop(trials);
+    let groups =
+        groups.into_iter().map(|(group, scores)| (names[&group].clone(), Figures::of(scores, prior))).collect();
+    Ok(Evaluation { all: Figures::of(all, prior), prior, refused, spoofed, groups, speakers })
 }
 
 impl Evaluation {
     /// The figures of all the trials, then of each group.
     pub fn rows(&self) -> impl Iterator<Item = (&str, &Figures)> {
         [("all", &self.all)].into_iter().chain(self.groups.iter().map(|(name, figures)| (name.as_str(), figures)))
-    }
-
-    /// Writes `metrics.csv` and `tippett.svg` into `folder`.
-    pub fn write(&self, folder: &Path) -> Result<()> {
-        let rows = self.rows().map(|(name, figures)| {
-            let [eer, cllr, min_cllr] =
-                figures.metrics.map(|m| [m.eer, m.cllr, m.min_cllr].map(|x| x.to_string())).unwrap_or_default();
-            [text_cell(name).into(), figures.targets.to_string(), figures.nontargets.to_string(), eer, cllr, min_cllr]
-        });
-        let table = csv_bytes(["group", "targets", "nontargets", "eer", "cllr", "min_cllr"], rows);
-        let figure = unguise_report::tippett(&self.tippett, &[]).into_bytes();
-        write_files([(folder.join("metrics.csv"), table), (folder.join("tippett.svg"), figure)])
     }
 }

@@ -1,126 +1,190 @@
-//! Lists of trials: tables with a header, or the bare space-separated lists of Kaldi, VoxCeleb and ASVspoof.
+//! A list of trials as columns of numbers. Names are kept only as hashes, so a row takes the same few bytes in any list.
 
-use std::f64::consts::LN_10;
-use std::path::Path;
+use std::collections::{BTreeMap, HashMap};
+use std::hash::BuildHasher;
+use std::path::{Path, PathBuf};
 
-use crate::table::Table;
-use crate::text::read_text;
+use foldhash::quality::FixedState;
+use rayon::prelude::*;
+use unguise_formats::trials::{self, Label, Listed, Reading};
+
 use crate::{Error, Result};
 
-/// Each score column, and what turns it into natural logs.
-const SCORE_COLUMNS: [(&str, f64); 3] = [("log10_lr", LN_10), ("llr", 1.0), ("score", 1.0)];
+/// A column to split by has no more values, and no more speakers are known by name.
+const MAX_GROUPS: usize = 1_000;
+const MAX_NAMED: usize = 100_000;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Label {
-    Target,
-    Nontarget,
-    /// A synthetic or replayed voice, which is neither.
-    Spoof,
-}
-
-impl Label {
-    fn parse(text: &str) -> Option<Self> {
-        let is = |names: &[&str]| names.iter().any(|name| text.eq_ignore_ascii_case(name));
-        let kinds = [
-            (&["target", "1", "true"][..], Label::Target),
-            (&["nontarget", "non-target", "0", "false"], Label::Nontarget),
-            (&["spoof"], Label::Spoof),
-        ];
-        kinds.into_iter().find(|kind| is(kind.0)).map(|kind| kind.1)
-    }
-}
-
-/// One row.
 #[derive(Default)]
-pub struct Listed<'a> {
-    /// The enrolled speaker and the test recording, or whatever the first two columns hold.
-    pub names: [&'a str; 2],
-    /// In natural logs. A refusal counts as 0.
-    pub score: Option<f64>,
-    pub refused: bool,
-    pub label: Option<Label>,
-    /// The cell of the column that results are split by.
-    pub group: Option<&'a str>,
+pub struct Trials {
+    /// Empty for trials that come from no file.
+    path: PathBuf,
+    /// Each of these has one entry a trial, or else none.
+    pub scores: Vec<f64>,
+    pub labels: Vec<Label>,
+    /// Of both names, of the speaker, and of the group.
+    pairs: Vec<u64>,
+    pub speakers: Vec<u32>,
+    pub groups: Vec<u32>,
+    /// The rows that the system refused, each with a score of 0.
+    pub refused: Vec<usize>,
+    pub speaker_names: HashMap<u32, String>,
+    pub group_names: BTreeMap<u32, String>,
+    rows: usize,
 }
 
-impl Listed<'_> {
-    pub fn same(&self) -> Option<bool> {
-        self.label.filter(|&label| label != Label::Spoof).map(|label| label == Label::Target)
-    }
+fn hash(value: impl std::hash::Hash) -> u64 {
+    FixedState::default().hash_one(value)
 }
 
-/// A visitor's objection to a row, to which the reader adds the place.
-type Visit = std::result::Result<(), String>;
-
-fn read_table(table: &Table, by: Option<&str>, mut visit: impl FnMut(Listed) -> Visit) -> Result<()> {
-    let score = SCORE_COLUMNS.iter().find_map(|&(name, unit)| Some((table.column(name)?, unit)));
-    let (label, refusal, group) = (table.column("label"), table.column("refusal"), by.and_then(|by| table.column(by)));
-    let named = |[a, b]: [&str; 2]| Some([table.column(a)?, table.column(b)?]);
-    let names = named(["enrol", "test"]).or(named(["questioned", "suspect"])).unwrap_or([0, 1]);
-    table.for_each(|row| {
-        let refused = refusal.is_some_and(|column| !row.cell(column).is_empty());
-        let score = score
-            .map(|(column, unit)| if refused { Ok(0.0) } else { row.number(column).map(|score| score * unit) })
-            .transpose()?;
-        let read_label = |column| {
-            Label::parse(row.cell(column))
-                .ok_or_else(|| row.error(format!("`label` is {:?}, not target or nontarget", row.cell(column))))
-        };
-        let (label, group) = (label.map(read_label).transpose()?, group.map(|column| row.cell(column)));
-        visit(Listed { names: names.map(|column| row.cell(column)), score, refused, label, group })
-            .map_err(|cause| row.error(cause))
-    })
-}
-
-fn read_bare(path: &Path, text: &str, mut visit: impl FnMut(Listed) -> Visit) -> Result<()> {
-    // Only the first row decides the layout, so that a name such as `1` is never taken for a label further down.
-    let mut layout = None;
-    for (index, line) in text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()) {
-        let error = |cause: String| Error::input(format!("{}, line {}", path.display(), index + 1), cause);
-        let (mut fields, mut count) = ([""; 5], 0);
-        line.split_ascii_whitespace().zip(&mut fields).for_each(|(text, field)| (*field, count) = (text, count + 1));
-        let is_number = |place: usize| fields[place].parse::<f64>().is_ok();
-        let is_word = |place: usize| Label::parse(fields[place]).is_some() && !is_number(place);
-        // The places of the first name, the score and the label.
-        let (width, names, score, label) = *layout.get_or_insert_with(|| match count {
-            2 if is_word(1) && is_number(0) => (2, None, Some(0), Some(1)),
-            2 => (2, Some(0), None, None),
-            3 if is_word(1) => (3, None, Some(2), Some(1)),
-            3 if is_word(2) => (3, Some(0), None, Some(2)),
-            3 if is_number(2) => (3, Some(0), Some(2), None),
-            3 => (3, Some(1), None, Some(0)),
-            4 if is_word(2) => (4, Some(0), Some(3), Some(2)),
-            _ => (4, Some(0), Some(2), Some(3)),
-        });
-        if count != width {
-            return Err(error(
-                "is neither a row of a list like its first line, nor under a header with `enrol,test,score`".into(),
-            ));
+impl Trials {
+    /// Adds one trial.
+    pub fn push(&mut self, trial: Listed) {
+        self.scores.extend(trial.score);
+        self.labels.extend(trial.label);
+        self.refused.extend(trial.refused.then_some(self.rows));
+        self.pairs.extend((trial.names != [""; 2]).then(|| hash((trial.names, trial.side))));
+        if !trial.speaker.is_empty() {
+            let speaker = hash(trial.speaker) as u32;
+            if self.speakers.last() != Some(&speaker)
+                && trial.label != Some(Label::Nontarget)
+                && self.speaker_names.len() < MAX_NAMED
+            {
+                self.speaker_names.entry(speaker).or_insert_with(|| trial.speaker.into());
+            }
+            self.speakers.push(speaker);
         }
-        let read_score = |text: &str| {
-            text.parse()
-                .ok()
-                .filter(|score: &f64| !score.is_nan())
-                .ok_or_else(|| error(format!("{text:?} is not a number")))
-        };
-        let read_label =
-            |text: &str| Label::parse(text).ok_or_else(|| error(format!("{text:?} is not target or nontarget")));
-        let listed = Listed {
-            names: names.map_or([""; 2], |first: usize| [fields[first], fields[first + 1]]),
-            score: score.map(|place: usize| read_score(fields[place])).transpose()?,
-            label: label.map(|place: usize| read_label(fields[place])).transpose()?,
-            ..Default::default()
-        };
-        visit(listed).map_err(error)?;
+        if let Some(name) = trial.group {
+            self.groups.push(hash(name) as u32);
+            self.group_names.entry(hash(name) as u32).or_insert_with(|| name.into());
+        }
+        self.rows += 1;
     }
-    Ok(())
-}
 
-/// Calls `visit` with each trial in the file, with its cell in the column `by` if there is one.
-pub fn read(path: &Path, by: Option<&str>, visit: impl FnMut(Listed) -> Visit) -> Result<()> {
-    let text = read_text(path)?;
-    match Table::parse(path, &text, &["log10_lr", "llr", "score", "label", "enrol"]) {
-        Some(table) => read_table(&table?, by, visit),
-        None => read_bare(path, &text, visit),
+    fn append(&mut self, part: Trials) {
+        self.refused.extend(part.refused.iter().map(|row| self.rows + row));
+        self.scores.extend(part.scores);
+        self.labels.extend(part.labels);
+        self.pairs.extend(part.pairs);
+        self.speakers.extend(part.speakers);
+        self.groups.extend(part.groups);
+        self.speaker_names
+            .extend(part.speaker_names.into_iter().take(MAX_NAMED.saturating_sub(self.speaker_names.len())));
+        self.group_names.extend(
+            part.group_names.into_iter().take((MAX_GROUPS + 1).saturating_sub(self.group_names.len()) * MAX_GROUPS),
+        );
+        self.rows += part.rows;
+    }
+
+    pub(crate) fn error(&self, cause: impl std::fmt::Display) -> Error {
+        if self.path.as_os_str().is_empty() {
+            Error::Request(cause.to_string())
+        } else {
+            Error::input(self.path.display(), cause)
+        }
+    }
+
+    /// Every row must have a score if `scored`, and a label if `labelled`.
+    pub fn read(path: &Path, scored: bool, labelled: bool, by: Option<&str>) -> Result<Self> {
+        let mut all = Trials { path: path.into(), ..Default::default() };
+        let visit = |part: &mut Trials, trial: Listed| match trial {
+            Listed { score: None, .. } if scored => Err("has no `score`, `llr` or `log10_lr`".into()),
+            Listed { label: None, .. } if labelled => {
+                Err(format!("has no `label`{}", if scored { "\n  add that column, or give --key" } else { "" }))
+            }
+            _ => {
+                part.push(Listed { score: trial.score.filter(|_| scored), ..trial });
+                Ok(())
+            }
+        };
+        trials::read(path, Reading { scored, by }, visit, |part| all.append(part))?;
+        if all.group_names.len() > MAX_GROUPS {
+            return Err(all.error(format!("has more than {MAX_GROUPS} values of `{}`", by.unwrap_or_default())));
+        }
+        Ok(all)
+    }
+
+    /// Scores with their labels, from the `key` if there is one. The column `by` may be in either file.
+    pub fn labelled(path: &Path, key: Option<&Path>, by: Option<&str>) -> Result<Self> {
+        let mut trials = Trials::read(path, true, key.is_none(), by)?;
+        if let Some(key) = key {
+            let mut key = Trials::read(key, false, true, by)?;
+            let rows = trials.rows_in(&key, "the key")?;
+            trials.labels = rows.iter().map(|&row| key.labels[row as usize]).collect();
+            if !key.groups.is_empty() {
+                (trials.groups, trials.group_names) =
+                    (rows.iter().map(|&row| key.groups[row as usize]).collect(), std::mem::take(&mut key.group_names));
+            }
+        }
+        match by {
+            Some(by) if trials.groups.len() < trials.rows => Err(trials.error(format!("there is no `{by}` column"))),
+            _ => Ok(trials),
+        }
+    }
+
+    /// The names of one of its trials, from the file.
+    fn name(&self, pair: u64) -> String {
+        let (mut name, reading) = (None, Reading { scored: !self.scores.is_empty(), by: None });
+        let visit = |found: &mut Option<String>, trial: Listed| {
+            *found = found
+                .take()
+                .or_else(|| (hash((trial.names, trial.side)) == pair).then(|| trial.names.join(" against ")));
+            Ok(())
+        };
+        drop(trials::read(&self.path, reading, visit, |found| name = name.take().or(found)));
+        name.unwrap_or_default()
+    }
+
+    /// Its rows in the order of their hashes, or a failure if a trial is there twice.
+    fn order(&self) -> Result<Vec<u32>> {
+        if self.pairs.len() < self.rows || u32::try_from(self.rows).is_err() {
+            return Err(self.error("does not name each trial, so it cannot be matched with another list"));
+        }
+        // The low half of a key is its row. Keys with equal high halves are then put in order by the whole hash.
+        let mut keys: Vec<u64> =
+            self.pairs.par_iter().enumerate().map(|(row, pair)| pair >> 32 << 32 | row as u64).collect();
+        keys.par_sort_unstable();
+        let pair = |key: &u64| self.pairs[*key as u32 as usize];
+        for run in keys.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|run| run.len() > 1) {
+            run.sort_unstable_by_key(pair);
+            if let Some(twice) = run.windows(2).find(|two| pair(&two[0]) == pair(&two[1])) {
+                return Err(self.error(format!("lists the trial {} twice", self.name(pair(&twice[0])))));
+            }
+        }
+        Ok(keys.iter().map(|&key| key as u32).collect())
+    }
+
+    /// The row in `other`, which messages call `role`, of each of its trials. Both must hold the same trials, once.
+    pub fn rows_in(&self, other: &Trials, role: &str) -> Result<Vec<u32>> {
+        let own = self.order()?;
+        if self.pairs == other.pairs {
+            return Ok((0..self.rows as u32).collect());
+        }
+        let (theirs, mut rows) = (other.order()?, vec![0; self.rows]);
+        for place in 0..own.len().max(theirs.len()) {
+            match (
+                own.get(place).map(|&row| self.pairs[row as usize]),
+                theirs.get(place).map(|&row| other.pairs[row as usize]),
+            ) {
+                (a, b) if a == b => rows[own[place] as usize] = theirs[place],
+                (Some(a), b) if b.is_none_or(|b| a < b) => {
+                    return Err(self.error(format!("has trials that {role} lacks, such as {}", self.name(a))));
+                }
+                (_, b) => {
+                    return Err(
+                        self.error(format!("lacks trials that {role} has, such as {}", other.name(b.unwrap_or(0))))
+                    );
+                }
+            }
+        }
+        Ok(rows)
+    }
+
+    /// What a trial is resampled and cross-validated with: its speaker, or else the trials with its very score.
+    pub fn owner(&self, row: usize) -> u32 {
+        if self.speakers.len() == self.rows { self.speakers[row] } else { hash(self.scores[row].to_bits()) as u32 }
+    }
+
+    pub(crate) fn forget_names(&mut self) {
+        self.pairs = Vec::new();
     }
 }

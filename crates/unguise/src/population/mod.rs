@@ -2,18 +2,20 @@
 
 mod board;
 mod generic;
+mod layout;
 mod panel;
+mod sources;
 
 use std::collections::BTreeSet;
 
 use unguise_audio::Line;
 use unguise_features::Disguise;
-use unguise_report::{Exhibit, PopulationFacts, Refusal};
+use unguise_report::{Estimator, Exhibit, PopulationFacts, Refusal};
 
-use crate::recording::{Filter, speakers};
+use crate::recording::{Content, Filter, speakers};
 use crate::speech::{Clip, Condition, Representations, Take, Wanted, halve, represent, survey, takes, without_copies};
 use crate::{Context, Error, Recording, Result, System};
-pub(crate) use panel::{Panel, Subjects};
+pub(crate) use panel::{Means, Panel, Subjects};
 
 /// Fewer speakers with same-speaker trials than this are refused.
 pub const MIN_SPEAKERS: usize = 15;
@@ -56,8 +58,9 @@ pub struct Population {
 }
 
 /// A recording with no `speaker` is the one speaker of its file.
-fn speaker_of(recording: &Recording) -> String {
-    recording.label("speaker").map_or_else(|| recording.path.display().to_string(), String::from)
+pub(crate) fn speaker_of(recording: &Recording) -> String {
+    let own = || if recording.content == Content::File { recording.path.display().to_string() } else { recording.id() };
+    recording.label("speaker").map_or_else(own, String::from)
 }
 
 impl Population {
@@ -76,6 +79,9 @@ impl Population {
                 recordings.len()
             );
             return Err(Error::input(name, cause));
+        }
+        if let Some(other) = recordings.iter().find(|recording| recording.is_audio() != system.takes_audio()) {
+            return Err(crate::system::other_kind(other));
         }
         let (clips, copies) =
             without_copies(survey("reading the population", &recordings, system.detector(), context)?, speaker_of)?;
@@ -129,6 +135,10 @@ impl Population {
         self.stored.is_some()
     }
 
+    pub fn recordings(&self) -> impl Iterator<Item = &Recording> {
+        self.clips.iter().map(|clip| &clip.recording)
+    }
+
     pub(crate) fn clips(&self) -> &[Clip] {
         &self.clips
     }
@@ -149,6 +159,13 @@ impl Population {
     /// As [`spans_days`](Self::spans_days), by declared sessions alone.
     fn has_dated_days(&self) -> bool {
         self.people.iter().filter(|person| person.has_days() && person.is_dated()).count() >= MIN_SPEAKERS
+    }
+
+    /// The engines of `system` whose use it can justify. Within one sitting, a second engine that hears the room seems
+    /// to help, and only other days can show that it does.
+    pub(crate) fn trusted(&self, system: &System, estimator: Estimator) -> System {
+        let count = if self.has_dated_days() && estimator == Estimator::Logistic { system.members.len() } else { 1 };
+        System { members: system.members[..count].into(), ..system.clone() }
     }
 
     /// Why it can calibrate nothing, if so.
@@ -202,9 +219,11 @@ impl Population {
         }
     }
 
-    /// Whether it can be put in a voice, which the generic population, having no audio, cannot.
+    /// Whether it can be put in a voice, which takes audio or real recordings of that voice.
     pub(crate) fn can_voice(&self, voice: Option<Disguise>) -> bool {
-        voice.is_none() || !self.is_generic()
+        let is_real = |(_, take): &(usize, &Take)| take.clips[0].disguise() == voice;
+        voice.is_none()
+            || (!self.is_generic() && (self.clips[0].recording.is_audio() || self.takes_in(voice).iter().all(is_real)))
     }
 
     pub(crate) fn women(&self) -> f64 {
@@ -250,7 +269,7 @@ impl Population {
             filters: self.filters.iter().cloned().map(String::from).collect(),
             speakers: self.people.len(),
             sexes,
-            speech_s: self.takes().map(|take| take.speech_s).sum(),
+            speech_s: self.takes().filter(|take| take.clips[0].recording.is_audio()).map(|take| take.speech_s).sum(),
             days: self.days(),
             notes: self.notes.clone(),
             recordings,

@@ -1,30 +1,29 @@
 //! The population in the conditions of a case: its calibration trials, and the case observed beside them.
 
-use rayon::prelude::*;
 use unguise_evidence::allowance::Allowances;
-use unguise_evidence::fusion::fuse;
-use unguise_evidence::validation::{Doubts, Observation, Relation, Trial, Validated, fold, fold_pairs};
-use unguise_report::{Calibrated, Side};
+use unguise_evidence::fusion::{Fused, fuse};
+use unguise_evidence::validation::{Doubts, Observation, Trial, Validated};
+use unguise_report::{Calibrated, Estimator, Side};
 
+use super::Population;
 use super::board::{Block, Board};
-use super::{Person, Population};
+use super::layout::Layout;
+use super::sources::{Material, Sources};
 use crate::screening::voice_name;
 use crate::speech::{Condition, Representations, Take};
 use crate::system::Member;
 use crate::{Digest, Error, Result, System};
 
 /// The chance that a population does not fit a case, before the case is looked at: one that an examiner chose,
-/// and the generic one.
+/// and one that is generic or has a simulated shout, which is unlike any real one.
 const CHOSEN_PRIOR: f64 = 0.25;
-const GENERIC_PRIOR: f64 = 0.95;
+const UNFIT_PRIOR: f64 = 0.95;
 /// The chance that a disguise which people can make themselves was made so, and not by software.
 const REAL_VOICE_PRIOR: f64 = 0.5;
 /// The chance that what passes for a voice changer is, or hides, a person's own change of voice.
 const REAL_BEHIND_CHANGER_PRIOR: f64 = 0.1;
 /// The allowance for real voices rests on ten actors, so the next person may be the one in eleven who is unlike all.
 const UNKNOWN_CHANGE_PRIOR: f64 = 1.0 / 11.0;
-/// Takes of one day are enrolled together until they reach this share of the suspect's duration.
-const ENOUGH_SHARE: f64 = 0.8;
 
 /// The case's side of a panel: questioned takes, and each suspect's takes.
 #[derive(Default)]
@@ -69,177 +68,139 @@ impl Observed {
     }
 }
 
-/// The groups of a person's takes that stand in for a suspect's recordings.
-fn enrolments(person: &Person, known: Condition) -> Vec<&[Take]> {
-    // With one day, every other take is needed as a questioned recording.
-    let wanted_s =
-        known.speech_s.filter(|_| person.has_days()).map_or(0.0, |speech_s| ENOUGH_SHARE * f64::from(speech_s));
-    let mut groups = Vec::new();
-    for day in person.takes.chunk_by(|a, b| a.day == b.day) {
-        let (mut start, mut speech_s) = (0, 0.0);
-        for (index, take) in day.iter().enumerate() {
-            speech_s += take.speech_in(known);
-            if speech_s >= wanted_s || (start == 0 && index + 1 == day.len()) {
-                groups.push(&day[start..=index]);
-                (start, speech_s) = (index + 1, 0.0);
-            }
-        }
-    }
-    groups
+/// What every panel of a batch is made with.
+#[derive(Clone, Copy)]
+pub struct Means<'a> {
+    pub system: &'a System,
+    pub representations: &'a Representations,
+    pub allowances: &'a Allowances,
+    pub estimator: Estimator,
 }
 
-/// The population's rows and columns, each with its speaker's number.
-struct Layout<'a> {
-    people: &'a [Person],
-    spans_days: bool,
-    rows: Vec<(usize, &'a Take)>,
-    columns: Vec<(usize, &'a [Take])>,
-}
-
-impl Layout<'_> {
-    /// The kind of trial that a row and a column make, if any.
-    fn relation(&self, row: usize, column: usize) -> Option<Relation> {
-        let ((speaker, take), (other, enrolled)) = (self.rows[row], self.columns[column]);
-        let person = &self.people[speaker];
-        if speaker != other {
-            // Nobody would mistake a man for a woman, so such pairs would only flatter the validation.
-            let sexes = person.sex.as_ref().zip(self.people[other].sex.as_ref());
-            return sexes.is_none_or(|(a, b)| a == b).then_some(Relation::DifferentSpeakers);
-        }
-        if take.clips[0].disguise().is_some() {
-            let session = |take: &Take| take.clips[0].recording.label("session").map(str::to_lowercase);
-            let same_day = session(take).is_some() && session(take) == session(&enrolled[0]);
-            return Some(if same_day { Relation::SameDay } else { Relation::DifferentDays });
-        }
-        if take.day != enrolled[0].day {
-            return Some(Relation::DifferentDays);
-        }
-        let usable = !self.spans_days && !person.has_days() && !std::ptr::eq(take, &enrolled[0]);
-        usable.then_some(if take.region_s.is_some() { Relation::SameRecording } else { Relation::SameDay })
-    }
-
-    fn block(&self, speakers: impl Fn(usize) -> bool) -> Block {
-        Block {
-            rows: (0..self.rows.len()).filter(|&row| speakers(self.rows[row].0)).collect(),
-            columns: (0..self.columns.len()).filter(|&column| speakers(self.columns[column].0)).collect(),
-        }
-    }
-
-    /// Every trial, observed with a cohort that lacks the folds of its two speakers.
-    fn trials(&self, board: &Board) -> Vec<Trial> {
-        let of_folds = |folds: [usize; 2]| {
-            let (block, cohort) = (
-                self.block(|speaker| folds.contains(&fold(speaker))),
-                self.block(|speaker| !folds.contains(&fold(speaker))),
-            );
-            let places = block.rows.iter().flat_map(|&row| block.columns.iter().map(move |&column| (row, column)));
-            let trial = |((row, column), observation): ((usize, usize), Observation)| {
-                let speakers = [self.rows[row].0, self.columns[column].0];
-                let relation = self
-                    .relation(row, column)
-                    .filter(|_| folds[0] == folds[1] || fold(speakers[0]) != fold(speakers[1]))?;
-                Some(Trial { observation, speakers, relation })
+/// One engine's view of the population and the `subjects`, who keep their own voice, noise and length.
+fn observe(
+    layout: &Layout,
+    subjects: &Subjects,
+    member: &Member,
+    [questioned, known]: [Condition; 2],
+    means: Means,
+) -> Observed {
+    let get = |take: &Take, condition| means.representations.get(member, take, condition);
+    let rows = layout.rows.iter().map(|row| get(row.1, questioned));
+    let rows = Vec::from_iter(rows.chain(subjects.questioned.iter().map(|take| get(take, questioned.for_case()))));
+    let enrolled = || {
+        layout
+            .columns
+            .iter()
+            .map(|column| (column.1, known))
+            .chain(subjects.suspects.iter().map(|&takes| (takes, known.for_case())))
+    };
+    let enrol = |(takes, condition): (&[Take], _)| {
+        member.engine.enrol(&Vec::from_iter(takes.iter().map(|take| get(take, condition))))
+    };
+    let columns = Vec::from_iter(enrolled().map(enrol));
+    let (row_owners, column_owners) = (
+        Vec::from_iter(layout.rows.iter().map(|row| row.0)),
+        Vec::from_iter(layout.columns.iter().map(|column| column.0)),
+    );
+    let owners = [&row_owners[..], &column_owners];
+    let sources = (means.estimator == Estimator::Sources).then(|| {
+        let sessions = |(takes, condition): (&'_ [Take], Condition)| {
+            let quarters = |day: &[Take]| {
+                day.iter()
+                    .flat_map(|take| {
+                        condition.quarters().map(|quarter| means.representations.get(member, take, quarter))
+                    })
+                    .collect()
             };
-            places.zip(board.observe(&block, &cohort)).filter_map(trial).collect::<Vec<_>>()
+            takes.chunk_by(|a, b| a.day == b.day).map(quarters).collect()
         };
-        fold_pairs().into_par_iter().flat_map_iter(of_folds).collect()
+        let material = Material {
+            engine: &*member.engine,
+            rows: &rows,
+            columns: &columns,
+            owners,
+            sessions: enrolled().map(sessions).collect(),
+        };
+        Sources::new(material, means.allowances)
+    });
+    let case = Block {
+        rows: (layout.rows.len()..rows.len()).collect(),
+        columns: (layout.columns.len()..columns.len()).collect(),
+    };
+    let board = Board::new(member, rows, columns, owners, questioned.voice.is_some());
+    let observe = |block: &Block, cohort: &Block| {
+        let (mut observations, width) = (board.observe(block, cohort), block.columns.len());
+        if let Some(sources) = &sources {
+            (0..observations.len()).for_each(|place| {
+                observations[place].score = sources.ratio(block.rows[place / width], block.columns[place % width])
+            });
+        }
+        observations
+    };
+    let observations = observe(&case, &layout.block(|_| true));
+    Observed {
+        trials: layout.trials(observe),
+        restorations: vec![questioned.restoration; observations.len()],
+        observations,
     }
 }
 
 impl Population {
-    /// Calibrates with the population's takes in `conditions`, questioned then known, and observes the `subjects`,
-    /// whose takes go through those conditions' lines and restorations only.
-    pub(crate) fn panel(
-        &self,
-        conditions: [Condition; 2],
-        subjects: &Subjects,
-        representations: &Representations,
-        system: &System,
-        allowances: &Allowances,
-    ) -> Result<Panel> {
-        let [questioned, known] = conditions;
-        let layout = Layout {
-            people: &self.people,
-            spans_days: self.spans_days(),
-            rows: self.takes_in(questioned.voice),
-            columns: (self.people.iter().enumerate())
-                .flat_map(|(speaker, person)| enrolments(person, known).into_iter().map(move |takes| (speaker, takes)))
-                .collect(),
-        };
-        let row_owners: Vec<usize> = layout.rows.iter().map(|row| row.0).collect();
-        let column_owners: Vec<usize> = layout.columns.iter().map(|column| column.0).collect();
-        let case = Block {
-            rows: (layout.rows.len()..).take(subjects.questioned.len()).collect(),
-            columns: (layout.columns.len()..).take(subjects.suspects.len()).collect(),
-        };
-        let observe = |member: &Member, questioned: Condition| {
-            let rows = layout.rows.iter().map(|row| representations.get(member, row.1, questioned));
-            let rows = rows
-                .chain(subjects.questioned.iter().map(|take| representations.get(member, take, questioned.for_case())));
-            let enrol = |takes: &[Take], condition| {
-                member
-                    .engine
-                    .enrol(&takes.iter().map(|take| representations.get(member, take, condition)).collect::<Vec<_>>())
-            };
-            let columns = layout.columns.iter().map(|column| enrol(column.1, known));
-            let columns = columns.chain(subjects.suspects.iter().map(|takes| enrol(takes, known.for_case())));
-            let board = Board::new(
-                member,
-                rows.collect(),
-                columns.collect(),
-                [&row_owners, &column_owners],
-                questioned.voice.is_some(),
-            );
-            let observations = board.observe(&case, &layout.block(|_| true));
-            Observed {
-                trials: layout.trials(&board),
-                restorations: vec![questioned.restoration; observations.len()],
-                observations,
-            }
-        };
-        let search = |member| {
-            questioned
-                .searched()
-                .into_iter()
-                .map(|one| observe(member, one))
-                .reduce(Observed::best)
-                .expect("there is a condition")
-        };
-        // Within one sitting, an engine that hears the room seems to help. Only other days can show that it does.
-        let trusted = if self.has_dated_days() { &system.members[..] } else { &system.members[..1] };
-        let mut engines: Vec<Observed> = trusted.iter().map(search).collect();
-        let restorations = std::mem::take(&mut engines[0].restorations);
-        let (trials, observations) = engines.into_iter().map(|engine| (engine.trials, engine.observations)).unzip();
-        let (fused, simulated) = (fuse(trials, observations), layout.rows[0].1.treatment(questioned).voice);
-        let (real_voice, unknown_change) = match simulated {
+    fn doubts(&self, treated: Condition, estimator: Estimator) -> Doubts {
+        let as_given = estimator == Estimator::Sources;
+        let (real_voice, unknown_change) = match treated.voice {
             None => (0.0, 0.0),
             Some(voice) if voice.is_electronic() => (REAL_BEHIND_CHANGER_PRIOR, 0.0),
             Some(_) => (REAL_VOICE_PRIOR, UNKNOWN_CHANGE_PRIOR),
         };
-        let mismatch = if self.is_generic() { GENERIC_PRIOR } else { CHOSEN_PRIOR };
-        let doubts = Doubts { mismatch, real_voice, unknown_change };
+        Doubts {
+            mismatch: if self.is_generic() || treated.extreme { UNFIT_PRIOR } else { CHOSEN_PRIOR },
+            real_voice,
+            unknown_change,
+            as_given,
+        }
+    }
+
+    /// Calibrates with the population's takes in `conditions`, questioned then known, and observes the `subjects`.
+    pub(crate) fn panel(&self, conditions: [Condition; 2], subjects: &Subjects, means: Means) -> Result<Panel> {
+        let ([questioned, known], layout) = (conditions, Layout::new(self, conditions));
+        let search = |member| {
+            let each =
+                questioned.searched().into_iter().map(|one| observe(&layout, subjects, member, [one, known], means));
+            each.reduce(Observed::best).expect("there is a condition")
+        };
+        let mut engines: Vec<Observed> = means.system.members.iter().map(search).collect();
+        let restorations = std::mem::take(&mut engines[0].restorations);
+        let (mut trials, mut observations): (Vec<_>, Vec<_>) =
+            engines.into_iter().map(|engine| (engine.trials, engine.observations)).unzip();
+        let fused = match means.estimator {
+            Estimator::Logistic => fuse(trials, observations),
+            Estimator::Sources => {
+                Fused { weights: vec![1.0], trials: trials.remove(0), observations: observations.remove(0) }
+            }
+        };
+        let treated = layout.rows[0].1.treatment(questioned);
         let seed = Digest::of(&self.takes().map(Take::key).collect::<Vec<_>>()).seed();
-        let validated = Validated::new(&fused.trials, allowances, doubts, seed)
-            .map_err(|cause| Error::input(&self.name, format!("cannot calibrate {}: {cause}", system.name)))?;
-        let side = |condition: Condition, units: Vec<&[Take]>| Side {
-            condition: condition.to_string(),
-            mean_speech_s: units.iter().copied().flatten().map(|take| take.speech_in(condition)).sum::<f64>()
-                / units.len() as f64,
+        let validated = Validated::new(&fused.trials, means.allowances, self.doubts(treated, means.estimator), seed)
+            .map_err(|cause| Error::input(&self.name, format!("cannot calibrate {}: {cause}", means.system.name)))?;
+
+        let side = |condition: Condition, units: Vec<&[Take]>| match means.system.takes_audio() {
+            true => {
+                let speech_s: f64 = units.iter().copied().flatten().map(|take| take.speech_in(condition)).sum();
+                Side { condition: condition.to_string(), mean_speech_s: speech_s / units.len() as f64 }
+            }
+            false => Side { condition: "embeddings as they were given".into(), mean_speech_s: 0.0 },
         };
         let facts = Calibrated {
             disguise: voice_name(questioned.voice).into(),
-            simulated: simulated.is_some(),
+            simulated: treated.voice.is_some(),
             questioned: side(
-                Condition { voice: simulated, ..questioned },
+                Condition { voice: treated.voice, ..questioned },
                 layout.rows.iter().map(|row| std::slice::from_ref(row.1)).collect(),
             ),
             known: side(known, layout.columns.iter().map(|column| column.1).collect()),
-            engine_weights: fused
-                .weights
-                .into_iter()
-                .chain(std::iter::repeat(0.0))
-                .take(system.members.len())
-                .collect(),
+            engine_weights: fused.weights,
             validation: validated.validation.clone(),
         };
         Ok(Panel { validated, facts, observations: fused.observations, restorations })

@@ -54,7 +54,7 @@ impl From<Filter> for String {
 
 impl Filter {
     /// A recording whose cell is empty passes no filter.
-    fn passes(&self, recording: &Recording) -> Result<bool> {
+    pub(crate) fn passes(&self, recording: &Recording) -> Result<bool> {
         let Some(cell) = recording.label(&self.column) else { return Ok(false) };
         if !self.operator.contains(['<', '>']) {
             return Ok((canonical(&self.column, cell) == self.value) == (self.operator == "="));

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use unguise_formats::text::composed;
 use walkdir::WalkDir;
 
-use super::{Recording, manifest};
+use super::Recording;
 use crate::{Context, Error, Result};
 
 /// What lies beside recordings and is no recording. Any other file must decode.
@@ -14,10 +15,13 @@ const PAPERWORK: [&str; 20] = [
 ];
 
 pub fn list(folder: &Path, context: &Context) -> Result<Vec<Recording>> {
-    let own_manifest = folder.join("manifest.csv");
-    if own_manifest.is_file() {
-        context.monitor.note(&format!("reading the recordings listed in {}", own_manifest.display()));
-        return manifest::list(&own_manifest);
+    if let Some(list) = ["manifest.csv", "manifest.xlsx", "wav.scp"]
+        .map(|name| folder.join(name))
+        .into_iter()
+        .find(|list| list.is_file())
+    {
+        context.monitor.note(&format!("reading the recordings listed in {}", list.display()));
+        return super::list(&[list], context);
     }
     let hidden =
         |entry: &walkdir::DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
@@ -37,7 +41,7 @@ pub fn list(folder: &Path, context: &Context) -> Result<Vec<Recording>> {
         if let Some(speaker) =
             entry.path().ancestors().nth(entry.depth() - 1).filter(|_| entry.depth() > 1).and_then(Path::file_name)
         {
-            recording.labels.insert("speaker".into(), speaker.to_string_lossy().into());
+            recording.labels.insert("speaker".into(), composed(&speaker.to_string_lossy()));
         }
         recordings.push(recording);
     }

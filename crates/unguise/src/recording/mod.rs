@@ -1,18 +1,27 @@
 //! Recordings: where each one is, what is known about it, and its samples when they are needed.
 
+mod census;
 mod filter;
 mod folder;
+mod kaldi;
 mod manifest;
+mod read;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use unguise_audio::Error::AmbiguousChannels;
-use unguise_audio::{Choice, Decoded, Line, Signal, choose_channel, decode};
+use unguise_audio::{Regions, Signal};
+use unguise_formats::annotation::Annotation;
+use unguise_formats::text::folded;
+use unguise_report::Hashed;
 
 use crate::{Context, Digest, Error, Result};
+pub use census::{Census, census};
 pub use filter::Filter;
+pub(crate) use manifest::resolve;
+pub use read::{Files, Reading};
 
 /// Columns of a manifest, by lower-case name. Empty cells are left out.
 pub type Labels = BTreeMap<String, String>;
@@ -30,29 +39,27 @@ pub struct Recording {
     pub channel: Option<usize>,
     pub start_s: Option<f64>,
     pub end_s: Option<f64>,
+    /// Several stretches in order, which are joined. If there are none, it is one stretch.
+    #[serde(default)]
+    pub regions_s: Vec<(f64, f64)>,
+    /// The file that gave the stretches.
+    pub annotation: Option<Hashed>,
+    /// Whether its name is a key, which tells it from all others as it stands.
+    #[serde(default)]
+    pub keyed: bool,
+    #[serde(skip)]
+    pub content: Content,
     pub labels: Labels,
 }
 
-/// A recording's samples, and what reading them found.
-pub struct Audio {
-    pub signal: Signal,
-    pub source: Source,
-}
-
-/// The facts about a file that a report states.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Source {
-    pub sha256: Digest,
-    pub format: String,
-    /// The telephone codec that the file itself is coded in.
-    pub codec: Option<Line>,
-    pub rate_hz: u32,
-    pub channels: usize,
-    /// The channel analysed, counted from 1.
-    pub channel: usize,
-    /// The length of the part analysed.
-    pub duration_s: f64,
-    pub repairs: Vec<String>,
+/// Where a recording's sound is.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Content {
+    #[default]
+    File,
+    Samples(Arc<Signal>),
+    /// Only another toolkit's embedding of it is at hand.
+    Embedding(Arc<[f32]>),
 }
 
 impl Recording {
@@ -68,9 +75,15 @@ impl Recording {
     pub fn id(&self) -> String {
         let channel = self.channel.map(|channel| format!("#{channel}")).unwrap_or_default();
         let time = |time_s: Option<f64>| time_s.map(|time_s| time_s.to_string()).unwrap_or_default();
+        let stretches = match (self.label("label"), &self.regions_s[..]) {
+            (_, []) => String::new(),
+            (Some(label), _) => format!("[{label}]"),
+            (None, regions_s) => format!("[{}…{}]", regions_s[0].0, regions_s[regions_s.len() - 1].1),
+        };
         match (self.start_s, self.end_s) {
-            (None, None) => format!("{}{channel}", self.name),
-            (start_s, end_s) => format!("{}{channel}@{}-{}", self.name, time(start_s), time(end_s)),
+            _ if self.keyed => self.name.clone(),
+            (None, None) => format!("{}{channel}{stretches}", self.name),
+            (start_s, end_s) => format!("{}{channel}{stretches}@{}-{}", self.name, time(start_s), time(end_s)),
         }
     }
 
@@ -82,85 +95,55 @@ impl Recording {
         }
     }
 
-    pub fn bytes(&self) -> Result<Vec<u8>> {
-        std::fs::read(&self.path).map_err(|cause| self.error(format!("cannot be read: {cause}")))
+    pub fn is_audio(&self) -> bool {
+        !matches!(self.content, Content::Embedding(_))
     }
 
-    /// Reads and decodes the file, and takes the recording's channel and region.
-    pub fn load(&self) -> Result<Audio> {
-        self.decode(&self.bytes()?)
+    /// Whether the user has said which part of it to take.
+    pub fn has_regions(&self) -> bool {
+        !self.regions_s.is_empty() || self.start_s.or(self.end_s).is_some()
     }
 
-    /// As [`load`](Self::load), from the file's bytes.
-    pub(crate) fn decode(&self, bytes: &[u8]) -> Result<Audio> {
-        let mut decoded = decode(bytes).map_err(|cause| self.error(cause))?;
-        let choice = choose_channel(&decoded.channels, self.channel).map_err(|cause| {
-            let way = if self.origin.is_some() {
-                "say which in a `channel` column or key"
-            } else {
-                "say which with --channel"
-            };
-            self.error(format!("{cause}\n  {way}; `unguise inspect` shows the speech in each"))
-        })?;
-        self.take(&mut decoded, choice, Digest::of_bytes(bytes))
+    /// What is taken of the file: its stretches, as far as they lie between its start and its end.
+    pub fn regions(&self) -> Regions {
+        let (start_s, end_s) = (self.start_s.unwrap_or(0.0), self.end_s.unwrap_or(f64::INFINITY));
+        let inside = self
+            .regions_s
+            .iter()
+            .map(|region| (region.0.max(start_s), region.1.min(end_s)))
+            .filter(|region| region.0 < region.1);
+        let regions: Vec<_> = inside.collect();
+        Regions(match (regions.is_empty(), self.regions_s.is_empty()) {
+            (false, _) => regions,
+            (true, true) => vec![(start_s, end_s)],
+            // Nothing is left, which reading reports.
+            (true, false) => vec![(start_s, start_s)],
+        })
     }
 
-    /// As [`load`](Self::load), but gives every channel of a file whose channels differ.
-    pub fn load_channels(&self) -> Result<Vec<Audio>> {
-        let bytes = self.bytes()?;
-        let mut decoded = decode(&bytes).map_err(|cause| self.error(cause))?;
-        let choices = match choose_channel(&decoded.channels, self.channel) {
-            Err(AmbiguousChannels(_)) => {
-                (1..=decoded.channels.len()).map(|channel| Choice { channel, note: None }).collect()
-            }
-            choice => vec![choice.map_err(|cause| self.error(cause))?],
-        };
-        let sha256 = Digest::of_bytes(&bytes);
-        choices.into_iter().map(|choice| self.take(&mut decoded, choice, sha256)).collect()
-    }
-
-    /// Moves the chosen channel's region out of a decoded file.
-    fn take(&self, decoded: &mut Decoded, choice: Choice, sha256: Digest) -> Result<Audio> {
-        let mut signal =
-            Signal { rate_hz: decoded.rate_hz, samples: std::mem::take(&mut decoded.channels[choice.channel - 1]) };
-        if self.start_s.is_some() || self.end_s.is_some() {
-            let (start_s, end_s) = (self.start_s.unwrap_or(0.0), self.end_s.unwrap_or(signal.duration_s()));
-            signal = signal.region(start_s, end_s).map_err(|cause| self.error(cause))?;
-        }
-        let source = Source {
-            sha256,
-            format: decoded.format.clone(),
-            codec: decoded.line,
-            rate_hz: decoded.rate_hz,
-            channels: decoded.channels.len(),
-            channel: choice.channel,
-            duration_s: signal.duration_s(),
-            repairs: decoded.repairs.iter().cloned().chain(choice.note).collect(),
-        };
-        Ok(Audio { signal, source })
-    }
-
-    /// The samples alone, for workflows that write no report: repairs become notes.
-    pub fn signal(&self, context: &Context) -> Result<Signal> {
-        let audio = self.load()?;
-        audio.source.repairs.iter().for_each(|repair| context.monitor.note(&format!("{}: {repair}", self.id())));
-        Ok(audio.signal)
+    /// Takes the stretches in which its `label` speaks alone, by the annotation at `path` and its `tier`.
+    pub fn annotate(&mut self, path: &Path, context: &Context) -> Result<()> {
+        context.permit(path)?;
+        let bytes = unguise_formats::text::read_bytes(path)?;
+        self.regions_s = Annotation::parse(path, &bytes)?.select(self.label("tier"), self.label("label"))?;
+        self.annotation =
+            Some(Hashed { path: path.display().to_string(), sha256: Digest::of_bytes(&bytes).to_string() });
+        Ok(())
     }
 }
 
-/// The recordings of audio files, folders and manifests. A folder's subfolders, or a column, give `speaker`.
+/// The recordings of audio files, folders, manifests and Kaldi's lists. A folder's subfolders, or a column, give `speaker`.
 pub fn list(paths: &[PathBuf], context: &Context) -> Result<Vec<Recording>> {
     let mut recordings = Vec::new();
     for path in paths {
-        let is_table = |extension: &std::ffi::OsStr| {
-            ["csv", "tsv", "txt"].iter().any(|table| extension.eq_ignore_ascii_case(table))
-        };
-        let found = if path.metadata().map_err(Error::io(path))?.is_dir() {
-            folder::list(path, context)?
-        } else if path.extension().is_some_and(is_table) {
-            manifest::list(path)?
-        } else {
-            vec![Recording::file(path)]
+        context.permit(path)?;
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let found = match extension.to_str() {
+            _ if path.metadata().map_err(Error::io(path))?.is_dir() => folder::list(path, context)?,
+            _ if path.ends_with("wav.scp") => kaldi::list(path)?,
+            Some("csv" | "tsv" | "txt" | "xlsx") => manifest::list(path, context)?,
+            Some("ark" | "scp") => kaldi::embeddings(path)?,
+            _ => vec![Recording::file(path)],
         };
         if found.is_empty() {
             return Err(Error::input(path.display(), "holds no recordings"));
@@ -169,6 +152,7 @@ pub fn list(paths: &[PathBuf], context: &Context) -> Result<Vec<Recording>> {
     }
     let mut seen = HashSet::new();
     for recording in &recordings {
+        context.permit(&recording.path)?;
         recording.path.metadata().map_err(|cause| recording.error(format!("cannot be read: {cause}")))?;
         if !seen.insert((&recording.path, recording.id())) {
             return Err(recording.error("is listed twice"));
@@ -196,7 +180,7 @@ pub fn speakers<'a>(
 
 /// A label's value in the one spelling that comparisons use: lower case, `m` or `f` for a sex, `en` for English.
 pub fn canonical(column: &str, value: &str) -> String {
-    match (column, value.trim().to_lowercase().as_str()) {
+    match (column, folded(value).as_str()) {
         ("sex", "male" | "man") => "m".into(),
         ("sex", "female" | "woman") => "f".into(),
         ("language", "english" | "eng") => "en".into(),

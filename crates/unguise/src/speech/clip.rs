@@ -1,17 +1,26 @@
 //! Measures a recording once, so that its audio can be let go until an engine needs it.
 
 use serde::{Deserialize, Serialize};
-use unguise_audio::Line;
+use unguise_audio::{Line, PIECE_S, Signal};
 use unguise_engines::Tensors;
 use unguise_features::{Detector, Disguise, Fingerprint, STEPS_PER_S, bandwidth_hz, clipped_share};
-use unguise_report::Exhibit;
+use unguise_report::{Exhibit, Selection};
 
+use super::MIN_SPEECH_S;
 use crate::cache::Entry;
-use crate::recording::{Audio, Source};
+use crate::recording::{Content, Reading};
 use crate::{Context, Digest, Recording, Result};
 
 /// Speech with nothing above this has been through a telephone, whatever the file's rate.
 const NARROW_HZ: f64 = 4_200.0;
+
+/// The facts about a file that a report states.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Source {
+    pub sha256: Digest,
+    #[serde(flatten)]
+    pub reading: Reading,
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Survey {
@@ -22,31 +31,90 @@ pub struct Survey {
     pub snr_db: f64,
     pub bandwidth_hz: f64,
     pub clipped_share: f64,
-    /// Start and end of each run of speech.
+    /// Start and end of each run of speech, in the recording's regions as they are joined.
     pub spans_s: Vec<(f64, f64)>,
     #[serde(skip)]
     pub fingerprint: Fingerprint,
 }
 
 impl Survey {
-    pub fn of(Audio { signal, source }: Audio, detector: &Detector) -> Self {
-        let detection = detector.detect(&signal);
+    fn of_piece(signal: &Signal, sha256: Digest, detector: &Detector) -> Self {
+        let detection = detector.detect(signal);
         Survey {
-            source,
-            content: Digest::of(&(Digest::of_bytes(bytemuck::cast_slice(&signal.samples)), signal.rate_hz)),
+            source: Source { sha256, reading: Reading { duration_s: signal.duration_s(), ..Default::default() } },
+            content: Digest::of_signal(signal),
             net_speech_s: detection.net_steps() as f64 / STEPS_PER_S as f64,
             snr_db: detection.levels.snr_db().into(),
-            bandwidth_hz: bandwidth_hz(&signal, &detection.steps),
-            clipped_share: clipped_share(&signal),
+            bandwidth_hz: bandwidth_hz(signal, &detection.steps),
+            clipped_share: clipped_share(signal),
             spans_s: detection.spans_s(),
             fingerprint: Fingerprint::of(&detection),
         }
     }
 
-    /// The line that the speech has been through. Narrow speech of unknown history is taken for the harsher one.
+    fn of(recording: &Recording, sha256: Digest, detector: &Detector, context: &Context) -> Result<Self> {
+        let (mut pieces, reading) =
+            recording.scan(context, |signal| Ok(Survey::of_piece(&signal, sha256, detector)))?;
+        let (net_speech_s, source) =
+            (pieces.iter().map(|piece| piece.net_speech_s).sum::<f64>(), Source { sha256, reading });
+        if pieces.len() == 1 {
+            return Ok(Survey { source, ..pieces.remove(0) });
+        }
+        let offset = |index: usize, (start_s, end_s): (f64, f64)| {
+            ((index * PIECE_S) as f64 + start_s, (index * PIECE_S) as f64 + end_s)
+        };
+        let mut survey = Survey {
+            content: Digest::of(&pieces.iter().map(|piece| piece.content).collect::<Vec<_>>()),
+            net_speech_s,
+            snr_db: pieces.iter().map(|piece| piece.net_speech_s * piece.snr_db).sum::<f64>()
+                / net_speech_s.max(f64::MIN_POSITIVE),
+            bandwidth_hz: 0.0,
+            clipped_share: pieces
+                .iter()
+                .map(|piece| piece.source.reading.duration_s * piece.clipped_share)
+                .sum::<f64>()
+                / source.reading.duration_s,
+            spans_s: pieces
+                .iter()
+                .enumerate()
+                .flat_map(|(index, piece)| piece.spans_s.iter().map(move |&span| offset(index, span)))
+                .collect(),
+            fingerprint: Fingerprint::from_bytes(
+                &pieces.iter().flat_map(|piece| piece.fingerprint.to_bytes()).collect::<Vec<_>>(),
+            ),
+            source,
+        };
+        // The bandwidth that half of the speech reaches.
+        pieces.sort_by(|a, b| a.bandwidth_hz.total_cmp(&b.bandwidth_hz));
+        let mut below_s = 0.0;
+        for piece in &pieces {
+            survey.bandwidth_hz = if below_s < net_speech_s / 2.0 { piece.bandwidth_hz } else { survey.bandwidth_hz };
+            below_s += piece.net_speech_s;
+        }
+        Ok(survey)
+    }
+
+    /// Nothing is known of an embedding's audio. These values make it one take that needs no treatment.
+    fn of_embedding(sha256: Digest, dim: usize) -> Self {
+        Survey {
+            source: Source {
+                sha256,
+                reading: Reading { format: format!("an embedding of {dim} numbers"), ..Default::default() },
+            },
+            content: sha256,
+            net_speech_s: MIN_SPEECH_S,
+            snr_db: f64::INFINITY,
+            bandwidth_hz: f64::INFINITY,
+            clipped_share: 0.0,
+            spans_s: Vec::new(),
+            fingerprint: Fingerprint::default(),
+        }
+    }
+
+    /// The line that the speech has been through. Narrow speech not known to be G.711 is taken for the harshest.
     pub fn line(&self) -> Option<Line> {
         let narrow = self.net_speech_s > 0.0 && self.bandwidth_hz < NARROW_HZ;
-        self.source.codec.or(Some(Line::Gsm)).filter(|_| narrow)
+        narrow.then_some(if self.source.reading.codec == Some(Line::G711) { Line::G711 } else { Line::Gsm })
     }
 }
 
@@ -57,6 +125,28 @@ pub struct Clip {
 }
 
 impl Clip {
+    /// Measures a recording, or finds its measurements in the cache.
+    pub fn of(recording: &Recording, detector: &Detector, context: &Context) -> Result<Self> {
+        let (sha256, clip) = (recording.sha256(context)?, |survey| Ok(Clip { recording: recording.clone(), survey }));
+        if let Content::Embedding(vector) = &recording.content {
+            return clip(Survey::of_embedding(sha256, vector.len()));
+        }
+        let entry = Entry::new(context, "surveys", &(sha256, recording.channel, recording.regions().0, detector));
+        let cached = entry.read().and_then(|(tensors, header)| {
+            Some(Survey {
+                fingerprint: Fingerprint::from_bytes(tensors.bytes("fingerprint")?),
+                ..serde_json::from_value(header).ok()?
+            })
+        });
+        if let Some(survey) = cached {
+            return clip(survey);
+        }
+        let (survey, mut tensors) = (Survey::of(recording, sha256, detector, context)?, Tensors::default());
+        tensors.put_bytes("fingerprint", &survey.fingerprint.to_bytes());
+        entry.write(&tensors, serde_json::to_value(&survey).expect("keys are strings"));
+        clip(survey)
+    }
+
     /// The disguise that its `condition` says it was spoken in.
     pub fn disguise(&self) -> Option<Disguise> {
         Disguise::named(self.recording.label("condition")?)
@@ -65,54 +155,41 @@ impl Clip {
     /// The clip as findings describe it.
     pub fn exhibit(&self) -> Exhibit {
         let Clip { recording, survey } = self;
-        let (source, offset_s) = (&survey.source, recording.start_s.unwrap_or(0.0));
-        let speech = |value: f64| Some(value).filter(|_| survey.net_speech_s > 0.0);
+        let (reading, regions) = (&survey.source.reading, recording.regions());
+        let net_speech_s = if recording.is_audio() { survey.net_speech_s } else { 0.0 };
+        let speech = |value: f64| Some(value).filter(|_| net_speech_s > 0.0);
+        let Recording { channel, start_s, end_s, .. } = *recording;
         Exhibit {
             name: recording.name.clone(),
             id: recording.id(),
             path: recording.path.display().to_string(),
-            sha256: source.sha256.to_string(),
-            format: source.format.clone(),
-            rate_hz: source.rate_hz,
-            channels: source.channels,
-            channel: source.channel,
-            start_s: offset_s,
-            duration_s: source.duration_s,
-            net_speech_s: survey.net_speech_s,
+            sha256: survey.source.sha256.to_string(),
+            format: reading.format.clone(),
+            rate_hz: reading.rate_hz,
+            channels: reading.channels,
+            channel: reading.channel,
+            start_s: regions.0[0].0,
+            duration_s: reading.duration_s,
+            net_speech_s,
             snr_db: speech(survey.snr_db),
             bandwidth_hz: speech(survey.bandwidth_hz),
             clipped_share: survey.clipped_share,
             line: survey.line().map(|line| line.name().into()),
-            speech_s: survey.spans_s.iter().map(|(start_s, end_s)| (offset_s + start_s, offset_s + end_s)).collect(),
+            speech_s: regions.locate(&survey.spans_s),
             labels: recording.labels.clone(),
-            notes: source.repairs.clone(),
+            notes: reading.repairs.clone(),
+            selection: Selection {
+                channel,
+                start_s,
+                end_s,
+                regions_s: recording.regions_s.clone(),
+                annotation: recording.annotation.clone(),
+            },
+            second_voice_s: None,
         }
     }
 }
 
-/// Measures each recording, or finds its measurements in the cache.
 pub fn survey(stage: &str, recordings: &[Recording], detector: &Detector, context: &Context) -> Result<Vec<Clip>> {
-    context.map(stage, recordings, |recording| {
-        let bytes = recording.bytes()?;
-        let key = (Digest::of_bytes(&bytes), recording.channel, recording.start_s, recording.end_s, detector);
-        let entry = Entry::new(context, "surveys", &key);
-        let cached = entry.read().and_then(|(tensors, header)| {
-            Some(Survey {
-                fingerprint: Fingerprint::from_bytes(tensors.bytes("fingerprint")?),
-                ..serde_json::from_value(header).ok()?
-            })
-        });
-        let survey = match cached {
-            Some(survey) => survey,
-            None => {
-                let audio = recording.decode(&bytes)?;
-                drop(bytes);
-                let (survey, mut tensors) = (Survey::of(audio, detector), Tensors::default());
-                tensors.put_bytes("fingerprint", &survey.fingerprint.to_bytes());
-                entry.write(&tensors, serde_json::to_value(&survey).expect("keys are strings"));
-                survey
-            }
-        };
-        Ok(Clip { recording: recording.clone(), survey })
-    })
+    context.map(stage, recordings, |recording| Clip::of(recording, detector, context))
 }

@@ -19,13 +19,18 @@ const DURATIONS_S: [u16; 8] = [3, 5, 8, 13, 25, 45, 85, 160];
 
 /// `None` leaves that aspect as it was recorded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Condition {
     pub voice: Option<Disguise>,
+    /// A raised voice is as high as a shout or a falsetto.
+    pub extreme: bool,
     pub line: Option<Line>,
     pub snr_db: Option<u8>,
     pub speech_s: Option<u16>,
     /// A shift applied last, to undo a disguise, in half semitones.
     pub restoration: i8,
+    /// Only this quarter of the speech, counted from 0.
+    pub quarter: Option<u8>,
 }
 
 /// The signal-to-noise ratio of some clips taken together, each weighted by its speech.
@@ -54,7 +59,7 @@ impl Condition {
     }
 
     /// This condition in a voice. Each disguise multiplies the work, so for them the grid is coarser.
-    pub fn in_voice(self, voice: Option<Disguise>) -> Self {
+    pub fn in_voice(self, voice: Option<Disguise>, extreme: bool) -> Self {
         if voice.is_none() {
             return self;
         }
@@ -72,7 +77,7 @@ impl Condition {
                 20
             }
         });
-        Condition { voice, snr_db, speech_s, ..self }
+        Condition { voice, extreme: extreme && voice == Some(Disguise::High), snr_db, speech_s, ..self }
     }
 
     /// This condition with each restoration that its voice calls for; itself if there is none.
@@ -83,9 +88,13 @@ impl Condition {
         }
     }
 
+    pub fn quarters(self) -> [Self; 4] {
+        [0, 1, 2, 3].map(|quarter| Condition { quarter: Some(quarter), ..self })
+    }
+
     /// What a case's own recordings get: they keep their voice, their noise and their length.
     pub fn for_case(self) -> Self {
-        Condition { line: self.line, restoration: self.restoration, ..Default::default() }
+        Condition { line: self.line, restoration: self.restoration, quarter: self.quarter, ..Default::default() }
     }
 
     /// Every point that [`of`](Self::of) can give, all undisguised.
@@ -110,12 +119,15 @@ impl std::fmt::Display for Condition {
         let line = self.line.map_or("no line".into(), |line| format!("simulated {} line", line.name()));
         let noise = self.snr_db.map_or("no added noise".into(), |snr_db| format!("noise at {snr_db} dB"));
         let length = self.speech_s.map_or("all the speech".into(), |speech_s| format!("about {speech_s} s of speech"));
-        let voice = self.voice.map(|voice| format!("simulated disguise `{}`, ", voice.name())).unwrap_or_default();
+        let grade = if self.extreme { " at its extreme" } else { "" };
+        let voice =
+            self.voice.map(|voice| format!("simulated disguise “{}”{grade}, ", voice.name())).unwrap_or_default();
+        let quarter = self.quarter.map(|quarter| format!(", quarter {}", quarter + 1)).unwrap_or_default();
         let shift = if self.restoration == 0 {
             String::new()
         } else {
             format!(", shifted by {} semitones", f64::from(self.restoration) / 2.0)
         };
-        write!(formatter, "{voice}{line}, {noise}, {length}{shift}")
+        write!(formatter, "{voice}{line}, {noise}, {length}{shift}{quarter}")
     }
 }

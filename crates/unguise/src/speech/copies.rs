@@ -39,6 +39,9 @@ pub fn without_copies(
     mut clips: Vec<Clip>,
     speaker: impl Fn(&Recording) -> String,
 ) -> Result<(Vec<Clip>, Vec<String>)> {
+    if clips.len() == 1 {
+        return Ok((clips, Vec::new()));
+    }
     clips.sort_by_cached_key(|clip| {
         (std::cmp::Reverse(clip.survey.net_speech_s.to_bits()), clip.survey.content, clip.recording.id())
     });

@@ -10,8 +10,8 @@ mod copies;
 mod represent;
 mod take;
 
-pub use clip::{Clip, Survey, survey};
+pub use clip::{Clip, Source, Survey, survey};
 pub use condition::{Condition, MIN_SNR_DB, MIN_SPEECH_S, mean_snr_db};
 pub(crate) use copies::{Copies, without_copies};
-pub(crate) use represent::{Representations, Wanted, represent};
+pub(crate) use represent::{MIN_PIECE_STEPS, Representations, Wanted, represent};
 pub(crate) use take::{Take, halve, takes};

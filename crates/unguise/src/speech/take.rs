@@ -34,12 +34,14 @@ impl Take {
 
     /// What of `condition` this take has not reached already.
     pub fn treatment(&self, condition: Condition) -> Condition {
+        let voice = condition.voice.filter(|&voice| self.clips[0].disguise() != Some(voice));
         Condition {
-            voice: condition.voice.filter(|&voice| self.clips[0].disguise() != Some(voice)),
-            restoration: condition.restoration,
+            voice,
+            extreme: condition.extreme && voice.is_some(),
             line: condition.line.filter(|&line| self.clips.iter().any(|clip| clip.survey.line() < Some(line))),
-            snr_db: condition.snr_db,
+
             speech_s: condition.speech_s.filter(|&speech_s| self.speech_s > CUT_ABOVE * f64::from(speech_s)),
+            ..condition
         }
     }
 
@@ -105,5 +107,5 @@ pub fn halve(take: &Take) -> Option<[Take; 2]> {
         (before_s >= half_s).then_some(end_s - (before_s - half_s))
     })?;
     let half = |region_s| Take { region_s: Some(region_s), speech_s: half_s, ..take.clone() };
-    (half_s >= MIN_SPEECH_S).then(|| [(0.0, middle_s), (middle_s, clip.survey.source.duration_s)].map(half))
+    (half_s >= MIN_SPEECH_S).then(|| [(0.0, middle_s), (middle_s, clip.survey.source.reading.duration_s)].map(half))
 }

@@ -10,8 +10,9 @@ use unguise_engines::campplus::read_checkpoint;
 
 use crate::output::{check_free, write_files};
 use crate::recipe::NetworkKind;
+use crate::recording::Content;
 use crate::system::{Design, ONNX_ARRAY};
-use crate::{Context, Digest, Error, Recipe, Result, System, builtin};
+use crate::{Context, Digest, Error, Recipe, Recording, Result, System, builtin};
 pub use download::{Published, download};
 
 pub const CAMPPLUS: &str = "campplus";
@@ -36,6 +37,11 @@ fn installed(name: &str, context: &Context) -> Option<PathBuf> {
     place(name, context).filter(|path| path.exists())
 }
 
+/// Whether `name` is a system's name rather than a file's.
+pub fn is_named(name: &str, context: &Context) -> bool {
+    [builtin::NAME, CAMPPLUS].contains(&name) || installed(name, context).is_some()
+}
+
 pub fn has_campplus(context: &Context) -> bool {
     installed(CAMPPLUS, context).is_some()
 }
@@ -43,10 +49,15 @@ pub fn has_campplus(context: &Context) -> bool {
 /// `builtin`, an installed system, or a system file. With no name, the best that is installed.
 pub fn find(name: Option<&str>, context: &Context) -> Result<System> {
     let name = name.unwrap_or(if has_campplus(context) { CAMPPLUS } else { builtin::NAME });
+    if let Some(loaded) = context.loaded.as_ref().filter(|loaded| loaded.name == name) {
+        return Ok(loaded.clone());
+    }
     match installed(name, context) {
         Some(path) => Ok(System { name: name.into(), ..System::read(&path)? }),
         None if name == builtin::NAME => builtin::system(),
-        None if Path::new(name).exists() => System::read(Path::new(name)),
+        None if Path::new(name).exists() => {
+            context.permit(Path::new(name)).and_then(|()| System::read(Path::new(name)))
+        }
         None if name == CAMPPLUS => {
             Err(Error::input(name, "is not installed\n  get it with `unguise systems pull campplus`"))
         }
@@ -56,11 +67,18 @@ pub fn find(name: Option<&str>, context: &Context) -> Result<System> {
     }
 }
 
-/// As [`find`], for weighing evidence: a neural system gets the built-in engine as a second one, which each
+/// As [`find`], but with no name and `recordings` that are embeddings, the plain system for those.
+pub fn find_for(recordings: &[Recording], name: Option<&str>, context: &Context) -> Result<System> {
+    match (name, recordings.first().map(|first| &first.content)) {
+        (None, Some(Content::Embedding(vector))) => System::for_embeddings(vector.len()),
+        _ => find(name, context),
+    }
+}
+
+/// For weighing evidence, a neural system gets the built-in engine as a second one, which each
 /// calibration uses only if the population shows a gain.
-pub fn find_for_evidence(name: Option<&str>, context: &Context) -> Result<System> {
-    let mut system = find(name, context)?;
-    if system.members[0].design.recipe.network.is_some() {
+pub fn for_evidence(mut system: System) -> Result<System> {
+    if system.takes_audio() && system.members[0].design.recipe.network.is_some() {
         system.members.extend(builtin::system()?.members);
     }
     Ok(system)
@@ -87,7 +105,7 @@ impl Listed {
 }
 
 /// The built-in system, then the installed ones.
-pub fn list(context: &Context) -> Result<Vec<Listed>> {
+pub fn names(context: &Context) -> Result<Vec<String>> {
     let mut names = Vec::new();
     if context.systems.exists() {
         for entry in context.systems.read_dir().map_err(Error::io(&context.systems))? {
@@ -103,7 +121,11 @@ pub fn list(context: &Context) -> Result<Vec<Listed>> {
     }
     names.sort();
     names.insert(0, builtin::NAME.into());
-    Ok(names.iter().map(|name| Listed::of(name, find(Some(name), context))).collect())
+    Ok(names)
+}
+
+pub fn list(context: &Context) -> Result<Vec<Listed>> {
+    Ok(names(context)?.iter().map(|name| Listed::of(name, find(Some(name), context))).collect())
 }
 
 /// Stores the system file `bytes`, made from `source`, once it has been loaded from them.

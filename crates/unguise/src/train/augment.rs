@@ -3,9 +3,9 @@
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use unguise_audio::{Line, Signal, reverberate};
-use unguise_features::{Degradation, STEPS_PER_S, degrade};
+use unguise_features::{Degradation, Disguise, STEPS_PER_S, degrade};
 
-use super::Item;
+use super::jobs::Item;
 use super::store::Writer;
 use crate::{Context, Recipe, Result};
 
@@ -25,19 +25,35 @@ fn degraded_copy(signal: &Signal, recipe: &Recipe, rng: &mut ChaCha8Rng) -> Sign
     degrade(in_room.unwrap_or_else(|| signal.clone()), &degradation, &recipe.detector)
 }
 
-pub(super) fn write_segments(item: &Item, recipe: &Recipe, context: &Context, writer: &mut Writer) -> Result<()> {
-    let (mut original, options) = (item.recording.signal(context)?, &recipe.augmentation);
-    let (rate_hz, mut rng, mut written) = (original.rate_hz, ChaCha8Rng::seed_from_u64(item.digest.seed()), 0);
+/// The voice in one of the disguises that no shift undoes, the raised voice most often.
+fn disguised_copy(signal: &Signal, rng: &mut ChaCha8Rng) -> Signal {
+    use Disguise::*;
+    let voice = [High, High, High, Low, Low, Nose, Old, Young, Young, Whisper][rng.random_range(0..10)];
+    voice.draw(rng.random_bool(0.3), rng.random()).apply(signal, rng.random())
+}
+
+/// Gives the number of segments written. With `disguised` copies, it writes those alone.
+fn write_piece(
+    mut original: Signal,
+    item: &Item,
+    recipe: &Recipe,
+    disguised: usize,
+    rng: &mut ChaCha8Rng,
+    writer: &mut Writer,
+) -> Result<usize> {
+    let (rate_hz, options, mut written) = (original.rate_hz, &recipe.augmentation, 0);
     for (index, &speed) in options.speeds.iter().enumerate() {
         // Rates in whole hundreds keep the resampler's transforms short.
         original.rate_hz =
             if speed == 1.0 { rate_hz } else { 100 * (f64::from(rate_hz) * speed / 100.0).round() as u32 };
         let clean = original.at_rate(recipe.front_end.rate_hz);
-        for copy in 0..=options.degraded_copies {
-            let speech = recipe.detector.mark(if copy == 0 {
+        for copy in 0..if disguised > 0 { disguised } else { 1 + options.degraded_copies } {
+            let speech = recipe.detector.mark(if disguised > 0 {
+                degraded_copy(&disguised_copy(&clean, rng), recipe, rng)
+            } else if copy == 0 {
                 clean.as_ref().clone()
             } else {
-                degraded_copy(&clean, recipe, &mut rng)
+                degraded_copy(&clean, recipe, rng)
             });
             let net = speech.net_steps();
             let count = if net < MIN_STEPS {
@@ -53,6 +69,22 @@ pub(super) fn write_segments(item: &Item, recipe: &Recipe, context: &Context, wr
             written += count;
         }
     }
+    Ok(written)
+}
+
+pub(super) fn write_segments(
+    item: &Item,
+    recipe: &Recipe,
+    disguised: usize,
+    context: &Context,
+    writer: &mut Writer,
+) -> Result<()> {
+    let (mut rng, mut written) = (ChaCha8Rng::seed_from_u64(item.digest.seed() ^ disguised as u64), 0);
+    let reading = item.recording.stream(context, |piece| {
+        written += write_piece(piece, item, recipe, disguised, &mut rng, writer)?;
+        Ok(true)
+    })?;
+    item.recording.note_repairs(&reading, context);
     if written == 0 {
         context
             .monitor

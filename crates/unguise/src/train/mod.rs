@@ -4,20 +4,23 @@
 //! pass. Each is named by a digest of all that it depends on, so the same command picks up where it stopped.
 
 mod augment;
+mod jobs;
 mod passes;
 mod store;
 
 use std::path::{Path, PathBuf};
 
+use unguise_engines::Tensors;
 use unguise_engines::backend::Backend;
-use unguise_engines::gmm::Gmm;
-use unguise_engines::ivector::{self, TotalVariability};
+use unguise_engines::ivector::TotalVariability;
 use unguise_engines::shards::Source;
-use unguise_engines::{Measurement, Tensors};
 
-use crate::recording::speakers;
+use crate::recipe::NetworkKind;
+use crate::recording::{Content, Filter, speakers};
 use crate::system::Design;
 use crate::{Context, Digest, Error, Recipe, Recording, Result, System};
+use jobs::{Done, Item, Job, Stage};
+pub use jobs::{Workers, work};
 pub use store::{Store, Writer};
 
 /// Recordings whose segments share one file of the cache.
@@ -34,28 +37,29 @@ pub struct Trained {
 impl Trained {
     /// Removes the features and checkpoints, once the system is safely stored.
     pub fn clear_cache(&self) -> Result<()> {
-        std::fs::remove_dir_all(&self.work).map_err(Error::io(&self.work))
+        if self.work.exists() { std::fs::remove_dir_all(&self.work).map_err(Error::io(&self.work)) } else { Ok(()) }
     }
 }
 
-/// One training recording, with its speaker's number.
-struct Item<'a> {
-    recording: &'a Recording,
-    digest: Digest,
-    speaker: usize,
-}
-
 /// The recordings in an order, and with speaker numbers, that depend on their content alone.
-fn arrange<'a>(recordings: &'a [Recording], context: &Context) -> Result<Vec<Item<'a>>> {
-    let digests = context.map("reading", recordings, |recording| {
-        Ok(Digest::of(&(Digest::of_bytes(&recording.bytes()?), recording.channel, recording.start_s, recording.end_s)))
+fn arrange(recordings: &[Recording], stage: Stage, folder: &Path, context: &Context) -> Result<Vec<Item>> {
+    let absolute = |recording: &Recording| Recording {
+        path: std::path::absolute(&recording.path).unwrap_or_default(),
+        ..recording.clone()
+    };
+    let (recordings, mut digests) = (Vec::from_iter(recordings.iter().map(absolute)), Vec::new());
+    let jobs: Vec<Job> = recordings.chunks(8 * PART_RECORDINGS).map(|part| Job::Hash(part.into())).collect();
+    stage.run("reading", &jobs, folder, context, |done| {
+        if let Done::Digests(part) = done {
+            digests.extend(part)
+        }
     })?;
-    let mut groups = speakers(recordings, Recording::id);
+    let mut groups = speakers(&recordings, Recording::id);
     groups.sort_by_cached_key(|(name, members)| (members.iter().map(|&index| digests[index]).min(), name.clone()));
     let mut items = Vec::new();
     for (speaker, (_, members)) in groups.iter().enumerate() {
         items.extend(members.iter().map(|&index| Item {
-            recording: &recordings[index],
+            recording: recordings[index].clone(),
             digest: digests[index],
             speaker,
         }));
@@ -64,31 +68,72 @@ fn arrange<'a>(recordings: &'a [Recording], context: &Context) -> Result<Vec<Ite
     Ok(items)
 }
 
-pub fn train(recordings: &[Recording], recipe: &Recipe, context: &Context) -> Result<Trained> {
-    if recipe.map.is_none() && recipe.ivector.is_none() {
+fn check(recordings: &[Recording], recipe: &Recipe, context: &Context) -> Result<()> {
+    let external = recipe.network == Some(NetworkKind::External);
+    if recipe.map.is_none() && recipe.ivector.is_none() && !external {
         return Err(Error::Request(
             "the recipe names no engine that can be trained\n  add an [ivector] or a [map] table".into(),
         ));
     }
-    if let Some(unnamed) =
-        recordings.iter().find(|recording| recipe.ivector.is_some() && recording.label("speaker").is_none())
-    {
-        return Err(unnamed.error("has no speaker, and the back end learns from speakers\n  add a `speaker` column, or use one subfolder a speaker"));
-    }
-    let items = arrange(recordings, context)?;
-    let corpus: Vec<_> = items.iter().map(|item| (item.digest, item.speaker)).collect();
-    let key = Digest::of(&(crate::METHOD, corpus, &recipe.front_end, &recipe.detector, &recipe.augmentation));
-    let work = crate::cache::folder(context, "training")?.join(key.to_string());
+    let fault = |recording: &Recording| match &recording.content {
+        _ if recipe.map.is_none() && recording.label("speaker").is_none() => Some(
+            "has no speaker, and the back end learns from speakers\n  add a `speaker` column, or use one subfolder a speaker",
+        ),
+        Content::Embedding(_) if !external => Some("is an embedding\n  train on those with the recipe `embeddings`"),
+        Content::File | Content::Samples(_) if external => Some("is audio, and the recipe takes embeddings"),
+        Content::Samples(_) | Content::Embedding(_) if context.workers.is_some() => {
+            Some("is not an audio file, so workers cannot read it")
+        }
+        _ => None,
+    };
+    recordings.first().ok_or_else(|| Error::Request("there is no recording to train on".into()))?;
+    recordings.iter().find_map(|recording| Some(recording.error(fault(recording)?))).map_or(Ok(()), Err)
+}
+
+/// The store in `folder`, after the `job` of each of its `parts` that is not there yet.
+fn fill(
+    folder: &Path,
+    name: &str,
+    parts: usize,
+    stage: Stage,
+    context: &Context,
+    job: impl Fn(usize, PathBuf) -> Job,
+) -> Result<Store> {
+    let jobs: Vec<Job> = Store::missing(folder, parts).map(|(part, path)| job(part, path)).collect();
+    stage.run(name, &jobs, folder, context, drop)?;
+    Store::open(folder, parts)
+}
+
+fn features(items: &[Item], disguised: usize, folder: &Path, stage: Stage, context: &Context) -> Result<Store> {
     let parts: Vec<&[Item]> = items.chunks(PART_RECORDINGS).collect();
-    let features = Store::build(&work.join("features"), "features", parts.len(), context, |part, writer| {
-        parts[part].iter().try_for_each(|item| augment::write_segments(item, recipe, context, writer))
-    })?;
+    fill(folder, "features", parts.len(), stage, context, |index, part| Job::Features {
+        items: parts[index].into(),
+        disguised,
+        part,
+    })
+}
+
+pub fn train(recordings: &[Recording], recipe: &Recipe, context: &Context) -> Result<Trained> {
+    check(recordings, recipe, context)?;
+    let folder = crate::cache::folder(context, "training")?;
+    let (folder, stage) =
+        (std::path::absolute(&folder).map_err(Error::io(&folder))?, Stage { recipe, ubm: None, variability: None });
+    let items = arrange(recordings, stage, &folder, context)?;
+    let corpus: Vec<_> = items.iter().map(|item| (item.digest, item.speaker)).collect();
+    let work = folder.join(
+        Digest::of(&(crate::METHOD, corpus, &recipe.front_end, &recipe.detector, &recipe.augmentation)).to_string(),
+    );
     let mut tensors = Tensors::default();
-    let work_for_ubm = work.join(Digest::of(&recipe.ubm).to_string());
-    let ubm = passes::ubm(&features, recipe, &work_for_ubm, context)?;
-    ubm.store(&mut tensors);
-    if recipe.ivector.is_some() {
-        train_ivectors(&features, &ubm, recipe, &work_for_ubm, context, &mut tensors)?;
+    if let Content::Embedding(first) = &items[0].recording.content {
+        let plain = System::for_embeddings(first.len())?;
+        let vectors = items
+            .iter()
+            .map(|item| plain.members[0].given(&item.recording).map(|vector| vector.0))
+            .collect::<Result<Vec<_>>>()?;
+        Backend::train(&vectors, &Vec::from_iter(items.iter().map(|item| item.speaker)), &recipe.backend)?
+            .store(&mut tensors);
+    } else {
+        train_on_audio(&items, stage, &work, context, &mut tensors)?;
     }
     let people = items.iter().map(|item| item.speaker + 1).max().unwrap_or(0);
     let summary = format!("{} recordings of {people} speakers", items.len());
@@ -96,27 +141,64 @@ pub fn train(recordings: &[Recording], recipe: &Recipe, context: &Context) -> Re
     Ok(Trained { bytes, summary, work })
 }
 
-fn train_ivectors(
-    features: &Store,
-    ubm: &Gmm,
-    recipe: &Recipe,
-    work: &Path,
-    context: &Context,
-    tensors: &mut Tensors,
-) -> Result<()> {
-    let options = recipe.ivector.as_ref().expect("the caller checked");
-    let work = work.join(format!("statistics-{}", options.frame_weight));
-    let statistics = features
-        .derive(&work, "statistics", context, |frames| ivector::statistics(ubm, frames, options.frame_weight))?;
-    passes::variability(&statistics, ubm, options, &work, context)?.store(tensors, options.quantise);
+fn train_on_audio(items: &[Item], stage: Stage, work: &Path, context: &Context, tensors: &mut Tensors) -> Result<()> {
+    let recipe = stage.recipe;
+    let task = Filter::apply(&recipe.ubm.adapt_to, items.iter().collect(), |item| &item.recording)?;
+    let (plain, mut models) =
+        (features(items, 0, &work.join("features"), stage, context)?, work.join(Digest::of(&recipe.ubm).to_string()));
+    let mut ubm = passes::ubm(&plain, stage, &models, context)?;
+    if !recipe.ubm.adapt_to.is_empty() {
+        models.push(Digest::of(&Vec::from_iter(task.iter().map(|item| item.digest))).to_string());
+        let task = features(&Vec::from_iter(task.into_iter().cloned()), 0, &models.join("task"), stage, context)?;
+        ubm = passes::mixture_sums("adapting", &task, 1, Stage { ubm: Some(&ubm), ..stage }, &models, context)?
+            .adapt(&ubm);
+    }
+    ubm.store(tensors);
+    let Some(options) = &recipe.ivector else { return Ok(()) };
+
+    let (stage, models) =
+        (Stage { ubm: Some(&ubm), ..stage }, models.join(format!("statistics-{}", options.frame_weight)));
+    let statistics_of = |features: &Store, folder: &Path| {
+        fill(folder, "statistics", features.parts(), stage, context, |index, part| Job::Statistics {
+            features: features.part(index),
+            part,
+        })
+    };
+    let statistics = statistics_of(&plain, &models)?;
+    passes::variability(&statistics, stage, &models, context)?.store(tensors, options.quantise);
     // The back end learns from the matrix as it is stored, rounding included.
-    let variability = TotalVariability::load(tensors, ubm, options.rank)?;
-    let batches: Vec<usize> = (0..statistics.count()).step_by(48).collect();
-    let vectors = context.map("i-vectors", &batches, |&start| {
-        let read =
-            |index| statistics.read(index).map(|values| Measurement(values.into_owned())).map_err(Error::io(&work));
-        Ok(variability.extract(&(start..statistics.count().min(start + 48)).map(read).collect::<Result<Vec<_>>>()?)?)
-    })?;
-    Backend::train(&vectors.concat(), &statistics.classes(), &recipe.backend)?.store(tensors);
+    let variability = TotalVariability::load(tensors, &ubm, options.rank)?;
+    let extract = |statistics: &Store| {
+        let (all, mut vectors) = (Vec::from_iter(0..statistics.count()), Vec::new());
+        let jobs: Vec<Job> = all.chunks(192).map(|batch| Job::Vectors(statistics.select(batch))).collect();
+        let stage = Stage { variability: Some(&variability), ..stage };
+        stage
+            .run("i-vectors", &jobs, &models, context, |done| {
+                if let Done::Vectors(batch) = done {
+                    vectors.extend(batch)
+                }
+            })
+            .map(|()| vectors)
+    };
+    let (vectors, classes) = (extract(&statistics)?, statistics.classes());
+    let mut backend = Backend::train(&vectors, &classes, &recipe.backend)?;
+    if options.disguised_copies > 0 {
+        let name = format!("disguised-{}", options.disguised_copies);
+        let statistics = statistics_of(
+            &features(items, options.disguised_copies, &work.join(&name), stage, context)?,
+            &models.join(name),
+        )?;
+        // Both kinds of voice get about the same weight.
+        let step = (vectors.len() / statistics.count().max(1)).max(1);
+        let own = vectors
+            .into_iter()
+            .zip(classes)
+            .enumerate()
+            .filter(|(index, _)| (Digest::of(index).seed() as usize).is_multiple_of(step));
+        let (vectors, classes): (Vec<_>, Vec<_>) =
+            own.map(|own| own.1).chain(extract(&statistics)?.into_iter().zip(statistics.classes())).unzip();
+        backend.learn_disguises(&vectors, &classes, &recipe.backend)?;
+    }
+    backend.store(tensors);
     Ok(())
 }

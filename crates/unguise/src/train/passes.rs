@@ -6,10 +6,12 @@ use unguise_engines::gmm::{self, Gmm};
 use unguise_engines::ivector::{self, TotalVariability};
 use unguise_engines::{Result as EngineResult, Tensors};
 
+use unguise_engines::shards::{Merge, Source};
+
 use super::Store;
+use super::jobs::{Done, Job, Stage};
 use crate::output::Draft;
-use crate::recipe::IvectorOptions;
-use crate::{Context, Error, Recipe, Result};
+use crate::{Context, Error, Result};
 
 /// While the mixture grows, it gets this many passes at each size, over this many frames a Gaussian.
 const GROWING_PASSES: usize = 4;
@@ -37,34 +39,52 @@ impl<M> Schedule<'_, M> {
         &self,
         seed: impl FnOnce() -> M,
         context: &Context,
-        pass: impl Fn(usize, &M) -> EngineResult<(M, f64)>,
+        pass: impl Fn(usize, &M) -> Result<(M, f64)>,
     ) -> Result<M> {
         let (done, mut model) = self.resume().unwrap_or_else(|| (0, seed()));
         if done > 0 {
             context.monitor.note(&format!("{}: resuming after pass {done} of {}", self.stage, self.passes));
         }
-        context.monitor.start(self.stage, (self.passes - done) as u64);
         for index in done..self.passes {
             let (next, objective) = pass(index, &model)?;
             model = next;
             let (mut tensors, mut draft) = (Tensors::default(), Draft::new(self.checkpoint)?);
             (self.store)(&model, &mut tensors);
             draft.put(|out| out.write_all(&tensors.encode(serde_json::json!({ "passes": index + 1 }))))?;
-            draft.publish()?;
+            draft.close()?.publish()?;
             context.monitor.note(&format!(
                 "{}: pass {} of {}, log-likelihood {objective:.3}",
                 self.stage,
                 index + 1,
                 self.passes
             ));
-            context.monitor.advance(1);
         }
         Ok(model)
     }
 }
 
-pub fn ubm(features: &Store, recipe: &Recipe, work: &Path, context: &Context) -> Result<Gmm> {
-    let (dim, options) = (recipe.front_end.dim(), &recipe.ubm);
+/// The sums of the stage's mixture over one segment of every `stride`.
+pub fn mixture_sums(
+    name: &str,
+    features: &Store,
+    stride: usize,
+    stage: Stage,
+    work: &Path,
+    context: &Context,
+) -> Result<gmm::Accumulator> {
+    let (sample, mut sums) = (gmm::Accumulator::sample(features.count(), stride), None);
+    let jobs: Vec<Job> =
+        sample.chunks(gmm::Accumulator::SHARD_SEGMENTS).map(|shard| Job::Mixture(features.select(shard))).collect();
+    stage.run(name, &jobs, work, context, |done| {
+        if let Done::Mixture(part) = done {
+            part.merge_into(&mut sums)
+        }
+    })?;
+    sums.ok_or_else(|| Error::Request("the recordings hold no speech".into()))
+}
+
+pub fn ubm(features: &Store, stage: Stage, work: &Path, context: &Context) -> Result<Gmm> {
+    let (dim, options) = (stage.recipe.front_end.dim(), &stage.recipe.ubm);
     let frames = features.size() / dim;
     if frames < 20 * options.gaussians {
         return Err(Error::Request(format!(
@@ -88,20 +108,26 @@ pub fn ubm(features: &Store, recipe: &Recipe, work: &Path, context: &Context) ->
         context,
         |pass, gmm| {
             let each = if gmm.components() == options.gaussians { options.frames_per_gaussian } else { GROWING_FRAMES };
-            let sums =
-                gmm::Accumulator::gather(gmm, features, (frames / (each * gmm.components()).max(MIN_FRAMES)).max(1))?;
+            let sums = mixture_sums(
+                schedule.stage,
+                features,
+                (frames / (each * gmm.components()).max(MIN_FRAMES)).max(1),
+                Stage { ubm: Some(gmm), ..stage },
+                work,
+                context,
+            )?;
             Ok((sums.update(sizes[pass])?, sums.objective()))
         },
     )
 }
 
-pub fn variability(
-    statistics: &Store,
-    ubm: &Gmm,
-    options: &IvectorOptions,
-    work: &Path,
-    context: &Context,
-) -> Result<TotalVariability> {
+pub fn variability(statistics: &Store, stage: Stage, work: &Path, context: &Context) -> Result<TotalVariability> {
+    let (ubm, options) = stage.ubm.zip(stage.recipe.ivector.as_ref()).expect("the caller has both");
+    let all = Vec::from_iter(0..statistics.count());
+    let jobs: Vec<Job> = all
+        .chunks(ivector::Accumulator::SHARD_SEGMENTS)
+        .map(|shard| Job::Variability(statistics.select(shard)))
+        .collect();
     let schedule = Schedule {
         stage: "total variability",
         checkpoint: &work.join(format!("variability-{}", options.rank)),
@@ -113,7 +139,13 @@ pub fn variability(
         || TotalVariability::seed(ubm, options.rank),
         context,
         |_, model| {
-            let sums = ivector::Accumulator::gather(model, statistics)?;
+            let (stage, mut sums) = (Stage { variability: Some(model), ..stage }, None);
+            stage.run(schedule.stage, &jobs, work, context, |done| {
+                if let Done::Variability(part) = done {
+                    part.merge_into(&mut sums)
+                }
+            })?;
+            let sums = sums.expect("the mixture had segments");
             let objective = sums.objective();
             Ok((sums.update(model)?, objective))
         },

@@ -8,11 +8,13 @@ use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
 use unguise_engines::shards::Source;
 
 use crate::output::Draft;
-use crate::{Context, Error, Result};
+use crate::{Error, Result};
 
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Entry {
     part: usize,
     offset: u64,
@@ -21,6 +23,7 @@ struct Entry {
     class: usize,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Store {
     folder: PathBuf,
     entries: Vec<Entry>,
@@ -34,6 +37,16 @@ pub struct Writer {
 }
 
 impl Writer {
+    pub fn new(part: &Path) -> Result<Self> {
+        Ok(Writer { draft: Draft::new(part)?, index: Vec::new() })
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        self.index.push(self.index.len() as u64 / 2);
+        self.draft.put(|out| out.write_all(bytemuck::cast_slice(&self.index)))?;
+        self.draft.close()?.publish()
+    }
+
     pub fn push(&mut self, class: usize, values: &[f32]) -> Result<()> {
         self.index.extend([class as u64, values.len() as u64]);
         self.draft.put(|out| out.write_all(bytemuck::cast_slice(values)))
@@ -62,48 +75,39 @@ fn read_index(path: &Path, part: usize) -> Option<Vec<Entry>> {
 }
 
 impl Store {
-    /// Opens the store in `folder`, calling `fill` for each of its `parts` that is not there yet.
-    pub fn build(
-        folder: &Path,
-        stage: &str,
-        parts: usize,
-        context: &Context,
-        fill: impl Fn(usize, &mut Writer) -> Result<()> + Sync,
-    ) -> Result<Self> {
-        let indexes = context.map(stage, &(0..parts).collect::<Vec<_>>(), |&part| {
-            let path = folder.join(part.to_string());
-            if let Some(entries) = read_index(&path, part) {
-                return Ok(entries);
-            }
-            let mut writer = Writer { draft: Draft::new(&path)?, index: Vec::new() };
-            fill(part, &mut writer)?;
-            writer.index.push(writer.index.len() as u64 / 2);
-            writer.draft.put(|out| out.write_all(bytemuck::cast_slice(&writer.index)))?;
-            writer.draft.publish()?;
-            read_index(&path, part).ok_or_else(|| Error::input(path.display(), "changed while it was being written"))
-        })?;
+    /// The number and the path of each of the `parts` that is not in `folder` yet.
+    pub fn missing(folder: &Path, parts: usize) -> impl Iterator<Item = (usize, PathBuf)> {
+        (0..parts)
+            .map(|part| (part, folder.join(part.to_string())))
+            .filter(|(part, path)| read_index(path, *part).is_none())
+    }
+
+    pub fn open(folder: &Path, parts: usize) -> Result<Self> {
         let mut store = Store { folder: folder.into(), entries: Vec::new(), parts: Vec::new() };
-        for entries in indexes {
+        for (part, path) in (0..parts).map(|part| (part, folder.join(part.to_string()))) {
+            let entries =
+                read_index(&path, part).ok_or_else(|| Error::input(path.display(), "is missing or incomplete"))?;
             store.parts.push(store.entries.len()..store.entries.len() + entries.len());
             store.entries.extend(entries);
         }
         Ok(store)
     }
 
-    /// A store in `folder` that holds `map` of each array of this one.
-    pub fn derive(
-        &self,
-        folder: &Path,
-        stage: &str,
-        context: &Context,
-        map: impl Fn(&[f32]) -> Vec<f32> + Sync,
-    ) -> Result<Self> {
-        Store::build(folder, stage, self.parts.len(), context, |part, writer| {
-            let mut entries = self.parts[part].clone();
-            entries.try_for_each(|index| {
-                writer.push(self.entries[index].class, &map(&self.read(index).map_err(Error::io(&self.folder))?))
-            })
-        })
+    pub fn parts(&self) -> usize {
+        self.parts.len()
+    }
+
+    /// Some of the arrays.
+    pub fn select(&self, indexes: &[usize]) -> Store {
+        Store {
+            folder: self.folder.clone(),
+            entries: indexes.iter().map(|&index| self.entries[index]).collect(),
+            parts: Vec::new(),
+        }
+    }
+
+    pub fn part(&self, part: usize) -> Store {
+        self.select(&Vec::from_iter(self.parts[part].clone()))
     }
 
     /// Numbers in all the arrays together.

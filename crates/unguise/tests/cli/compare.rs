@@ -146,7 +146,7 @@ fn what_cannot_be_weighed_is_refused() {
     );
     assert_eq!(lab.run("validate five.csv").status, 3);
     lab.text("men.csv", &format!("path,speaker,sex,language\n{}", population_rows(24, 2, ",Male,English").join("\n")));
-    for (labels, reason) in [("F,en", "has sex `f`"), ("m,de", "has language `de`")] {
+    for (labels, reason) in [("F,en", "has sex “f”"), ("m,de", "has language “de”")] {
         lab.text("suspect.csv", &format!("path,sex,language\n{},{labels}", corpus("suspects/100/0.wav")));
         refused(&lab, &format!("{pair} suspect.csv --population men.csv"), reason);
     }

@@ -113,7 +113,10 @@ fn an_unknown_disguise_gives_the_mean_of_the_ratios_alone_or_in_a_batch() {
 fn real_disguised_recordings_replace_the_simulation_and_stay_out_of_the_normal_trials() {
     let (lab, mut rows) = (Lab::new(), Vec::new());
     for speaker in 0..16 {
-        lab.audio(&format!("{speaker}.wav"), &Disguise::High.draw(speaker).apply(&speak(speaker, 7, 6.0), speaker));
+        lab.audio(
+            &format!("{speaker}.wav"),
+            &Disguise::High.draw(false, speaker).apply(&speak(speaker, 7, 6.0), speaker),
+        );
         rows.extend(
             (0..2).map(|file| format!("{},{speaker},normal", corpus(&format!("population/{speaker}/{file}.wav")))),
         );

@@ -1,15 +1,15 @@
 //! A scratch folder with its own `UNGUISE_HOME`, and the corpus and small system that the tests share.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::LazyLock;
 
-use assert_cmd::Command;
 use serde_json::Value;
 use unguise_audio::Signal;
 
 use crate::voices::speak;
 
-pub const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples");
+pub const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/example");
 pub const FRONT_END: &str =
     "[front_end]\nrate_hz = 8000\ncepstra = 12\nmean = 'recording'\n[ubm]\ngaussians = 16\niterations = 3\n";
 pub const IVECTORS: &str = "[augmentation]\nsegment_s = 3\ndegraded_copies = 1\n[ivector]\nrank = 20\n[backend]\nshrinkage = 0.1\nrecentre = true\n";
@@ -28,13 +28,16 @@ static CORPUS: LazyLock<PathBuf> = LazyLock::new(|| {
         write(&folder.join(format!("calls/{speaker}.wav")), &speak(speaker, 9, [6.0, 10.0][speaker as usize % 2]))
     });
     lab.text("small.toml", &format!("{FRONT_END}{IVECTORS}"));
-    lab.command("train CORPUS/train --recipe small.toml --out CORPUS/small.system", &folder).assert().success();
+    lab.command("train CORPUS/train --recipe small.toml --out CORPUS/small.system", &folder)
+        .output()
+        .map(|output| assert!(output.status.success(), "{output:?}"))
+        .unwrap();
     folder
 });
 
 fn write(path: &Path, signal: &Signal) {
     std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-    signal.write_wav(&mut std::fs::File::create(path).unwrap()).unwrap();
+    std::fs::write(path, signal.to_wav()).unwrap();
 }
 
 pub fn corpus(path: &str) -> String {
@@ -66,6 +69,29 @@ impl Lab {
         write(&self.path(name), signal);
     }
 
+    /// Channels of equal length, at 16 kHz.
+    pub fn channels(&self, name: &str, channels: &[&[f32]]) {
+        let spec = hound::WavSpec {
+            channels: channels.len() as u16,
+            sample_rate: 16_000,
+            bits_per_sample: 32,
+            sample_format: hound::SampleFormat::Float,
+        };
+        let mut writer = hound::WavWriter::create(self.path(name), spec).unwrap();
+        let length = channels.iter().map(|channel| channel.len()).min().unwrap();
+        (0..length)
+            .flat_map(|index| channels.iter().map(move |channel| channel[index]))
+            .for_each(|sample| writer.write_sample(sample).unwrap());
+    }
+
+    pub fn samples(&self, name: &str) -> Vec<f32> {
+        hound::WavReader::open(self.path(name)).unwrap().into_samples().map(Result::unwrap).collect()
+    }
+
+    pub fn page(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
+    }
+
     pub fn read(&self, name: &str) -> Vec<u8> {
         std::fs::read(self.path(name)).unwrap()
     }
@@ -76,7 +102,7 @@ impl Lab {
     }
 
     /// The words of `line` as arguments, with `CORPUS` and `EXAMPLES` standing for those folders.
-    fn command(&self, line: &str, corpus: &Path) -> Command {
+    pub fn command(&self, line: &str, corpus: &Path) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_unguise"));
         command.current_dir(self.0.path()).env("UNGUISE_HOME", self.path("home")).env("NO_PROXY", "127.0.0.1");
         command.args(

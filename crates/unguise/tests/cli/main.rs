@@ -2,7 +2,11 @@
 
 mod compare;
 mod disguise;
+mod exhibits;
 mod lab;
+mod replay;
 mod research;
+mod studies;
 mod systems;
 mod voices;
+mod workbench;

@@ -62,7 +62,7 @@ fn both_engines_score_and_are_evaluated() {
     lab.text("trials.txt", "102 nowhere.wav\n");
     lab.fails(
         "score --enrol CORPUS/suspects --test calls.csv --trials trials.txt --out x.csv",
-        "trials.txt, line 1: \"nowhere.wav\" is not among",
+        "trials.txt: names what is not among the recordings: \"nowhere.wav\"",
     );
 }
 
@@ -99,25 +99,6 @@ fn convert_keeps_every_sample_and_never_touches_its_input() {
             && facts[1]["duration_s"].as_f64() > Some(2.0)
             && facts[0]["net_speech_s"] == facts[1]["net_speech_s"]
     );
-}
-
-#[test]
-fn different_channels_are_shown_and_must_be_chosen() {
-    let lab = Lab::new();
-    let (left, right) = (speak(1, 1, 5.0).samples, speak(2, 1, 5.0).samples);
-    let spec = hound::WavSpec {
-        channels: 2,
-        sample_rate: 16_000,
-        bits_per_sample: 32,
-        sample_format: hound::SampleFormat::Float,
-    };
-    let mut writer = hound::WavWriter::create(lab.path("two.wav"), spec).unwrap();
-    left.iter().zip(&right).flat_map(|(&a, &b)| [a, b]).for_each(|sample| writer.write_sample(sample).unwrap());
-    writer.finalize().unwrap();
-    assert_eq!(lab.json("inspect two.wav")[0]["different_channels"].as_array().unwrap().len(), 2);
-    lab.fails("convert two.wav one.wav", "has 2 different channels\n  say which with --channel");
-    lab.ok("convert two.wav one.wav --channel 2");
-    assert_eq!(unguise_audio::decode(&lab.read("one.wav")).unwrap().channels[0][..80_000], right[..80_000]);
 }
 
 #[test]
@@ -159,6 +140,9 @@ fn scores_are_read_in_their_own_base_with_or_without_a_key() {
     lab.text("natural.csv", &format!("enrol,test,score,label\na,x,{ln},target\nb,x,-{ln},nontarget\nb,y,9,spoof"));
     lab.text("kaldi.txt", &format!("a x {ln}\nb x -{ln}"));
     lab.text("key.txt", "b x nontarget\na x target");
+    lab.text("voxsrc.txt", &format!("{ln} a x\n-{ln} b x"));
+    lab.text("nist.tsv", &format!("modelid\tsegmentid\tside\tLLR\n1\tx\ta\t{ln}\n1\tx\tb\t-{ln}"));
+    lab.text("nist-key.tsv", "modelid\tsegmentid\tside\ttargettype\n1\tx\tb\tnontarget\n1\tx\ta\ttarget");
     lab.text("voxceleb.txt", "1 a x\n0 b x");
     lab.text("lrs.csv", &format!("questioned,suspect,log10_lr,refusal\na,x,{log10},\nb,x,-{log10},\nc,x,,too short"));
     lab.text("key.csv", "questioned,suspect,label,room\na,x,target,hall\nb,x,nontarget,hall\nc,x,target,car");
@@ -166,6 +150,8 @@ fn scores_are_read_in_their_own_base_with_or_without_a_key() {
         "evaluate natural.csv --out figures",
         "evaluate kaldi.txt --key key.txt",
         "evaluate kaldi.txt --key voxceleb.txt",
+        "evaluate voxsrc.txt --key voxceleb.txt",
+        "evaluate nist.tsv --key nist-key.tsv",
     ] {
         assert!((cllr(line) - want).abs() < 1e-12, "{line}");
     }
@@ -174,6 +160,8 @@ fn scores_are_read_in_their_own_base_with_or_without_a_key() {
     assert!((split["groups"]["hall"]["cllr"].as_f64().unwrap() - want).abs() < 1e-12 && split["refused"] == 1);
     assert!((split["cllr"].as_f64().unwrap() - (3.0 * want + 1.0) / 4.0).abs() < 1e-12);
     lab.fails("evaluate kaldi.txt --key key.csv", "lacks trials that the key has, such as c against x");
+    lab.text("twice.txt", "a x 1\nb x 2\na x 3");
+    lab.fails("evaluate twice.txt --key key.txt", "lists the trial a against x twice");
     lab.fails("evaluate kaldi.txt", "line 1: has no `label`");
     for (text, cause) in [
         ("score,label\n1,target\nNaN,nontarget", "row 3: `score` is \"NaN\""),
@@ -182,4 +170,74 @@ fn scores_are_read_in_their_own_base_with_or_without_a_key() {
         lab.text("bad.csv", text);
         lab.fails("evaluate bad.csv", cause);
     }
+}
+
+#[test]
+fn systems_are_fused_and_the_calibration_is_kept() {
+    let lab = Lab::new();
+    // Each system's true natural-log ratio is 2 s - 2, and the two are independent.
+    let list = |seed: u64, name: &str| {
+        let noise = unguise_audio::noise(16_000, 8_000, 0.0, seed).samples;
+        let row = |(index, noise): (usize, &f32)| {
+            format!(
+                "s{},t{index},{},{},<b>{}\n",
+                index % 40,
+                noise + 2.0 * (index % 3 == 0) as u8 as f32,
+                ["target", "nontarget", "nontarget"][index % 3],
+                index % 2
+            )
+        };
+        let mut rows = Vec::from_iter(noise.iter().enumerate().map(row));
+        rows.rotate_left(seed as usize);
+        lab.text(name, &format!("enrol,test,score,label,room\n{}", rows.concat()));
+    };
+    list(1, "a.csv");
+    list(2, "b.csv");
+    let fused = lab.json("calibrate a.csv b.csv --save both.json --out fitted.csv");
+    assert!(
+        [0, 1].iter().all(|&system| (fused["model"]["weights"][system].as_f64().unwrap() - 2.0).abs() < 0.15),
+        "{fused}"
+    );
+    lab.ok("calibrate a.csv b.csv --model both.json --out applied.csv");
+    assert!(lab.read("fitted.csv") == lab.read("applied.csv"));
+    let (raw, together) = (lab.json("evaluate a.csv --by room --out plots"), lab.json("evaluate applied.csv"));
+    assert!(
+        (together["cllr"].as_f64().unwrap() - fused["cllr"].as_f64().unwrap()).abs() < 1e-9
+            && together["eer"].as_f64() < raw["eer_interval"][0].as_f64()
+    );
+    for method in ["logistic", "pav", "bi-gaussian"] {
+        let found = lab.json(&format!("calibrate a.csv --method {method}"));
+        assert!(
+            (found["cross_validated_cllr"].as_f64().unwrap() - raw["min_cllr"].as_f64().unwrap()).abs() < 0.02,
+            "{found}"
+        );
+    }
+    for name in ["report.html", "det.svg", "tippett.svg", "ece.svg", "pav.svg", "speakers.svg"] {
+        let text = lab.page(&format!("plots/{name}"));
+        assert!(text.contains("&lt;b&gt;1") && !text.contains("<b>"), "{name}");
+    }
+    lab.fails("calibrate a.csv --model both.json --out x.csv", "takes the scores of 2 system(s), not 1");
+    lab.fails("calibrate a.csv a.csv", "one predictor follows from the others");
+    lab.fails("calibrate a.csv --out a.csv --force", "inputs are never overwritten");
+}
+
+#[test]
+fn kaldi_folders_and_archives_go_in_and_out() {
+    let lab = Lab::new();
+    (1..=2).for_each(|speaker| lab.audio(&format!("data/{speaker}.wav"), &speak(speaker, 1, 8.0)));
+    lab.text("data/wav.scp", "r1 data/1.wav\nr2 2.wav\n");
+    lab.text("data/segments", "a-1 r1 0 4\na-2 r1 4 -1\nb-1 r2 0.5 8\n");
+    lab.text("data/utt2spk", "a-1 a\na-2 a\nb-1 b\n");
+    lab.ok("embed data --system CORPUS/small.system --out data/vectors.ark");
+    assert!(lab.page("data/vectors.scp").starts_with("a-1 data/vectors.ark:4\na-2 "));
+    lab.ok("score --enrol data/vectors.scp --test data/vectors.ark --out scores.csv");
+    let rows = lab.rows("scores.csv");
+    assert!(
+        rows.len() == 6
+            && rows[5][..2] == ["b", "b-1"]
+            && (rows[5][2].parse::<f32>().unwrap() - 1.0).abs() < 1e-5
+            && rows[5][3] == "target"
+    );
+    lab.text("data/wav.scp", "r1 touch ran |\n");
+    lab.fails("inspect data", "wav.scp, line 1: names a command, and commands are never run");
 }

@@ -1,0 +1,199 @@
+//! How many people speak in one recording, and when.
+//!
+//! The speech is cut into cells of half a second, and each is described by the window of three around it. A group of
+//! cells is split in two by those descriptions. Any speech splits somehow, so the halves count as two people only if,
+//! each taken as a whole, they differ clearly. Splitting again, and joining what does not differ, finds the rest.
+
+mod clusters;
+
+use faer::{Mat, Side};
+use rayon::prelude::*;
+use unguise_features::{Frames, FrontEnd, MeanNormalisation, Speech};
+
+use crate::backend::{Backend, mean};
+use crate::ivector::{IvectorExtractor, statistics};
+use crate::{Measurement, Representation, Result, Scorer, Speaker};
+use clusters::Sequence;
+
+pub const CELL_FRAMES: usize = 50;
+/// Fewer cells than this are not split.
+const MIN_CELLS: usize = 11;
+/// A group is judged by no more than this many of its cells.
+const JUDGED_CELLS: usize = 120;
+/// The evidence of two voices is a weighted sum of the halves' PLDA score, the log of the distance between their
+/// mean cepstra, and the log of their effective number of cells, which counts up to the last figure.
+const WEIGHTS: [f64; 3] = [-0.25, 1.5, 3.0];
+const CLEAR: f64 = 8.0;
+const MAX_SIZE: f64 = 20.0;
+pub const MAX_SPEAKERS: usize = 12;
+
+pub struct Voices<'a> {
+    extractor: &'a IvectorExtractor,
+    backend: &'a Backend,
+    /// Of all the speech, less its mean.
+    frames: Frames,
+    /// One for each cell.
+    descriptions: Vec<Vec<f32>>,
+}
+
+/// The frames of some speech, as [`Voices::new`] takes them.
+pub fn frames(extractor: &IvectorExtractor, speech: &Speech) -> Frames {
+    FrontEnd { mean: MeanNormalisation::None, ..extractor.front_end.clone() }.extract(speech)
+}
+
+fn centre(values: &mut [f32], dim: usize) {
+    let mean = mean(values.chunks_exact(dim));
+    values.chunks_exact_mut(dim).for_each(|row| row.iter_mut().zip(&mean).for_each(|(x, mean)| *x -= mean));
+}
+
+fn unit(mut vector: Vec<f32>) -> Vec<f32> {
+    let length = vector.iter().map(|x| x * x).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
+    vector.iter_mut().for_each(|x| *x /= length);
+    vector
+}
+
+impl<'a> Voices<'a> {
+    pub fn new(extractor: &'a IvectorExtractor, backend: &'a Backend, mut frames: Frames) -> Result<Self> {
+        centre(&mut frames.values, frames.dim);
+        let mut voices = Voices { extractor, backend, frames, descriptions: Vec::new() };
+        let count = voices.frames.len() / CELL_FRAMES;
+        if count < MIN_CELLS {
+            voices.descriptions.resize(count, Vec::new());
+            return Ok(voices);
+        }
+        let whitening = voices.whitening(&[voices.sample(&Vec::from_iter(0..count))]);
+        let batch = |start: usize| {
+            // The first and the last cell share their neighbour's window.
+            let windows: Vec<usize> = (start..count.min(start + 48)).map(|cell| cell.clamp(1, count - 2) - 1).collect();
+            let cells: Vec<_> = (windows[0]..windows[windows.len() - 1] + 3)
+                .map(|cell| voices.statistics(voices.cells(cell, 1)).0)
+                .collect();
+            let sum = |cells: &[Vec<f32>]| {
+                Measurement(cells[0].iter().zip(&cells[1]).zip(&cells[2]).map(|((a, b), c)| a + b + c).collect())
+            };
+            let vectors = extractor
+                .variability
+                .extract(&windows.iter().map(|window| sum(&cells[window - windows[0]..])).collect::<Vec<_>>())?;
+            let describe = |(voice, &window): (Vec<f32>, &usize)| {
+                [unit(voice), unit(voices.colour(voices.cells(window, 3), &whitening))].concat()
+            };
+            Ok(backend.discriminants(&vectors).into_iter().zip(&windows).map(describe).collect::<Vec<_>>())
+        };
+        voices.descriptions = (0..count).into_par_iter().step_by(48).map(batch).collect::<Result<Vec<_>>>()?.concat();
+        Ok(voices)
+    }
+
+    fn cells(&self, first: usize, count: usize) -> &[f32] {
+        &self.frames.values[first * CELL_FRAMES * self.frames.dim..][..count * CELL_FRAMES * self.frames.dim]
+    }
+
+    /// The frames of some of the `cells`, evenly spread.
+    fn sample(&self, cells: &[usize]) -> Vec<f32> {
+        cells
+            .iter()
+            .step_by(cells.len().div_ceil(JUDGED_CELLS))
+            .flat_map(|&cell| self.cells(cell, 1))
+            .copied()
+            .collect()
+    }
+
+    fn statistics(&self, frames: &[f32]) -> Measurement {
+        Measurement(statistics(&self.extractor.ubm, frames, self.extractor.frame_weight))
+    }
+
+    /// The map that gives the cepstra after the zeroth unit variance within the `groups` of frames.
+    fn whitening(&self, groups: &[Vec<f32>]) -> Mat<f32> {
+        let (dim, cepstra, mut centred) =
+            (self.frames.dim, self.extractor.front_end.cepstra.max(2) - 1, groups.to_vec());
+        centred.iter_mut().for_each(|group| centre(group, dim));
+        let all = centred.concat();
+        let columns = Mat::from_fn(cepstra, all.len() / dim, |d, frame| all[frame * dim + 1 + d]);
+        let mut whitening = Mat::identity(cepstra, cepstra);
+        if let Ok(factor) = (&columns * columns.transpose() / columns.ncols() as f64).llt(Side::Lower) {
+            factor.L().solve_lower_triangular_in_place(whitening.as_mut());
+        }
+        whitening
+    }
+
+    /// The whitened mean cepstrum of some frames.
+    fn colour(&self, frames: &[f32], whitening: &Mat<f32>) -> Vec<f32> {
+        let mean = mean(frames.chunks_exact(self.frames.dim));
+        whitening.row_iter().map(|row| row.iter().zip(&mean[1..]).map(|(weight, x)| weight * x).sum()).collect()
+    }
+
+    /// The PLDA score of two groups of cells, and the evidence that they are two people.
+    fn contrast(&self, groups: [&[usize]; 2]) -> Result<(f32, f64)> {
+        let mut frames = groups.map(|cells| self.sample(cells));
+        let mut both = frames.concat();
+        centre(&mut both, self.frames.dim);
+        frames = [both[..frames[0].len()].into(), both[frames[0].len()..].into()];
+        let mut vectors =
+            self.extractor.variability.extract(&frames.each_ref().map(|frames| self.statistics(frames)))?;
+        let score = self.backend.score(&[&Speaker(vectors.remove(0))], &[&Representation(vectors.remove(0))])[0];
+        let whitening = self.whitening(&frames);
+        let [first, second] = frames.each_ref().map(|frames| self.colour(frames, &whitening));
+        let distance: f32 = first.iter().zip(second).map(|(a, b)| (a - b).powi(2)).sum();
+        let size = 1.0 / groups.iter().map(|cells| 1.0 / cells.len() as f64).sum::<f64>();
+        let terms = [score.into(), f64::from(distance).ln(), size.min(MAX_SIZE).ln()];
+        Ok((score, terms.iter().zip(WEIGHTS).map(|(term, weight)| term * weight).sum()))
+    }
+
+    fn sequence(&self, cells: &[usize]) -> Sequence {
+        Sequence::new(cells.iter().map(|&cell| &self.descriptions[cell][..]))
+    }
+
+    /// The best split of some cells, and the evidence that its halves are two people.
+    fn split(&self, cells: &[usize]) -> Result<Option<(f64, [Vec<usize>; 2])>> {
+        let mut candidates = Vec::new();
+        for sides in if cells.len() < MIN_CELLS { Vec::new() } else { self.sequence(cells).splits() } {
+            let halves: [Vec<usize>; 2] = [0, 1]
+                .map(|half| cells.iter().zip(&sides).filter(|cell| *cell.1 == half).map(|cell| *cell.0).collect());
+            candidates.push((self.contrast([&halves[0], &halves[1]])?, halves));
+        }
+        Ok(candidates
+            .into_iter()
+            .min_by(|a, b| a.0.0.total_cmp(&b.0.0))
+            .map(|((_, evidence), halves)| (evidence, halves)))
+    }
+
+    /// The cells of the lesser voice, if there clearly are two.
+    pub fn second(&self) -> Result<Option<usize>> {
+        let split = self.split(&Vec::from_iter(0..self.descriptions.len()))?;
+        Ok(split.filter(|split| split.0 > CLEAR).map(|(_, halves)| halves[0].len().min(halves[1].len())))
+    }
+
+    /// The speaker of each cell. There are as many as clearly differ, or else as are `wanted` if that many are found.
+    pub fn speakers(&self, wanted: Option<usize>) -> Result<Vec<usize>> {
+        let all = Vec::from_iter(0..self.descriptions.len());
+        let mut groups = vec![(self.split(&all)?, all.clone())];
+        while groups.len() < wanted.unwrap_or(MAX_SPEAKERS) {
+            let evidence = |index: &usize| groups[*index].0.as_ref().map_or(f64::MIN, |split| split.0);
+            let best = (0..groups.len()).max_by(|a, b| evidence(a).total_cmp(&evidence(b)));
+            let Some(best) = best.filter(|best| evidence(best) > wanted.map_or(CLEAR, |_| f64::MIN)) else { break };
+            for half in groups.remove(best).0.expect("it has evidence").1 {
+                groups.push((self.split(&half)?, half));
+            }
+        }
+        let mut groups: Vec<Vec<usize>> = groups.into_iter().map(|group| group.1).collect();
+        // An early split may have cut one person in two.
+        while wanted.is_none() && groups.len() > 2 {
+            let pairs = (1..groups.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
+            let judged = pairs
+                .map(|(a, b)| Ok((self.contrast([&groups[a], &groups[b]])?.1, a, b)))
+                .collect::<Result<Vec<_>>>()?;
+            let Some((_, a, b)) = judged.into_iter().filter(|pair| pair.0 <= CLEAR).min_by(|a, b| a.0.total_cmp(&b.0))
+            else {
+                break;
+            };
+            let joined = groups.remove(b);
+            groups[a].extend(joined);
+        }
+        let mut speakers = vec![0; all.len()];
+        groups.iter().enumerate().for_each(|(speaker, cells)| cells.iter().for_each(|&cell| speakers[cell] = speaker));
+        Ok(if groups.len() > 1 {
+            self.sequence(&all).refine(speakers.clone(), groups.len()).unwrap_or(speakers)
+        } else {
+            speakers
+        })
+    }
+}

@@ -1,0 +1,193 @@
+//! Logistic regression by Newton's method, with plain and with clustered standard errors (Liang and Zeger 1986).
+//!
+//! N rows, K coefficients with the intercept first. Where a predictor separates the outcomes, its coefficient has no
+//! finite estimate, and Newton's steps for it never shrink: that is how separation is found.
+
+use faer::linalg::solvers::DenseSolveCore;
+use faer::{Col, Mat, Side};
+use rayon::prelude::*;
+use serde::Serialize;
+use statrs::distribution::{ContinuousCDF, Normal};
+
+use crate::metrics::softplus;
+use crate::{Error, Moments, Result, Weighted};
+
+/// A separated coefficient moves by about one logit a step, so its curvature is still above rounding after these.
+const MAX_STEPS: usize = 26;
+const SETTLED: f64 = 1e-7;
+const MOVING: f64 = 1e-3;
+
+pub struct Data<'a> {
+    /// One column for each coefficient after the intercept.
+    pub predictors: &'a [Vec<f64>],
+    pub rows: usize,
+    /// A row's outcome, from 0 to 1, and its weight.
+    pub outcome: &'a (dyn Fn(usize) -> Weighted + Sync),
+}
+
+pub struct Fit {
+    pub coefficients: Vec<f64>,
+    separated: Vec<bool>,
+    /// The fit is made on standardised predictors. This maps its coefficients to the given predictors'.
+    back: Mat<f64>,
+    scales: Vec<Moments>,
+    standard: Col<f64>,
+    covariance: Mat<f64>,
+}
+
+/// A standard error and its two-sided p-value.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Uncertainty {
+    pub error: f64,
+    pub p: f64,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Estimate {
+    pub coefficient: f64,
+    pub plain: Uncertainty,
+    /// Absent with too few clusters to show how they vary.
+    pub clustered: Option<Uncertainty>,
+}
+
+impl Data<'_> {
+    /// Sets `x` to a row's standardised predictors, and gives its logit and probability.
+    fn row(&self, row: usize, scales: &[Moments], coefficients: &Col<f64>, x: &mut [f64]) -> (f64, f64) {
+        x[0] = 1.0;
+        x[1..]
+            .iter_mut()
+            .zip(self.predictors)
+            .zip(scales)
+            .for_each(|((x, column), scale)| *x = scale.standardise(column[row]));
+        let logit: f64 = x.iter().zip(coefficients.iter()).map(|(x, coefficient)| x * coefficient).sum();
+        (logit, 1.0 / (1.0 + (-logit).exp()))
+    }
+
+    /// The loss, its downhill gradient and its curvature.
+    fn newton(&self, scales: &[Moments], coefficients: &Col<f64>) -> (f64, Col<f64>, Mat<f64>) {
+        const SHARD: usize = 1 << 15;
+        let count = coefficients.nrows();
+        let zero = || (0.0, Col::<f64>::zeros(count), Mat::<f64>::zeros(count, count));
+        let shard = |start: usize| {
+            let ((mut loss, mut gradient, mut curvature), mut x) = (zero(), vec![0.0; count]);
+            for row in start..self.rows.min(start + SHARD) {
+                let ((logit, p), Weighted { value, weight }) =
+                    (self.row(row, scales, coefficients, &mut x), (self.outcome)(row));
+                loss += weight * (softplus(logit) - value * logit);
+                for j in 0..count {
+                    gradient[j] += weight * (value - p) * x[j];
+                    (j..count).for_each(|i| curvature[(i, j)] += weight * p * (1.0 - p) * x[i] * x[j]);
+                }
+            }
+            (loss, gradient, curvature)
+        };
+        let shards: Vec<_> = (0..self.rows).into_par_iter().step_by(SHARD).map(shard).collect();
+        shards.into_iter().fold(zero(), |sums, part| (sums.0 + part.0, sums.1 + part.1, sums.2 + part.2))
+    }
+
+    pub fn fit(&self) -> Result<Fit> {
+        let scales: Vec<Moments> = self.predictors.iter().map(|column| Moments::of(column.iter().copied())).collect();
+        let (count, mut standard) = (scales.len() + 1, Col::zeros(scales.len() + 1));
+        let (mut loss, mut gradient, mut curvature) = self.newton(&scales, &standard);
+        let spectrum = curvature.self_adjoint_eigenvalues(Side::Lower).map_err(|_| Error::Collinear)?;
+        if !spectrum.iter().all(|value| *value > 1e-10 * spectrum[count - 1]) {
+            return Err(Error::Collinear);
+        }
+        let (mut covariance, mut step) = (Mat::zeros(count, count), Col::zeros(count));
+        for _ in 0..MAX_STEPS {
+            let Ok(factor) = curvature.llt(Side::Lower) else { break };
+            covariance = factor.inverse();
+            step = &covariance * &gradient;
+            if step.norm_max() < SETTLED {
+                standard += &step;
+                break;
+            }
+            let tries = (0..20)
+                .map(|halvings| &standard + &step * 0.5f64.powi(halvings))
+                .map(|next| (self.newton(&scales, &next), next));
+            let Some((sums, next)) = tries.into_iter().find(|(sums, _)| sums.0 <= loss * (1.0 + 1e-12)) else { break };
+            ((loss, gradient, curvature), standard) = (sums, next);
+        }
+        let back = Mat::from_fn(count, count, |i, j| match (i, j) {
+            (0, 0) => 1.0,
+            (0, j) => -scales[j - 1].mean / scales[j - 1].deviation,
+            (i, j) if i == j => scales[j - 1].deviation.recip(),
+            _ => 0.0,
+        });
+        let moves = |k: usize| if k == 0 { (&back * &step)[0] } else { step[k] }.abs() > MOVING;
+        let (coefficients, separated) =
+            ((&back * &standard).iter().copied().collect(), (0..count).map(moves).collect());
+        Ok(Fit { coefficients, separated, back, scales, standard, covariance })
+    }
+
+    /// Each coefficient, or `None` where it is separated. `clusters` numbers each row's cluster, from zero and with
+    /// none empty. The clustered covariance has the usual correction G/(G - 1) · (N - 1)/(N - K).
+    pub fn estimates(&self, clusters: &[usize]) -> Result<Vec<Option<Estimate>>> {
+        let (fit, groups) = (self.fit()?, clusters.iter().max().map_or(0, |last| last + 1));
+        let count = fit.coefficients.len();
+        let (mut sums, mut x) = (Mat::<f64>::zeros(count, groups), vec![0.0; count]);
+        for (row, &cluster) in clusters.iter().enumerate() {
+            let (p, outcome) = (self.row(row, &fit.scales, &fit.standard, &mut x).1, (self.outcome)(row));
+            (0..count).for_each(|k| sums[(k, cluster)] += outcome.weight * (outcome.value - p) * x[k]);
+        }
+        let (plain, influence) =
+            (&fit.back * &fit.covariance * fit.back.transpose(), &fit.back * &fit.covariance * sums);
+        let correction =
+            groups as f64 / (groups as f64 - 1.0) * (self.rows as f64 - 1.0) / (self.rows as f64 - count as f64);
+        let estimate = |k: usize| {
+            let coefficient = fit.coefficients[k];
+            let uncertainty = |variance: f64| Uncertainty {
+                error: variance.sqrt(),
+                p: 2.0 * Normal::standard().sf(coefficient.abs() / variance.sqrt()),
+            };
+            let clustered = correction * influence.row(k).squared_norm_l2();
+            let clustered = (groups > count && clustered > 1e-9 * plain[(k, k)]).then(|| uncertainty(clustered));
+            (!fit.separated[k]).then(|| Estimate { coefficient, plain: uncertainty(plain[(k, k)]), clustered })
+        };
+        Ok((0..count).map(estimate).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn estimates(predictors: &[Vec<f64>], outcome: impl Fn(usize) -> bool + Sync) -> Result<Vec<Option<Estimate>>> {
+        let clusters: Vec<usize> = (0..120).map(|row| row / 10).collect();
+        Data { predictors, rows: 120, outcome: &|row| f64::from(outcome(row)).into() }.estimates(&clusters)
+    }
+
+    fn column(value: impl Fn(usize) -> usize) -> Vec<f64> {
+        (0..120).map(|row| value(row) as f64).collect()
+    }
+
+    #[test]
+    fn estimates_are_those_of_statsmodels() {
+        let predictors = [column(|row| 20 + 7 * (row / 10) % 40), column(|row| row % 2)];
+        let found = estimates(&predictors, |row| row * row % 17 + 3 * (row % 2) + row / 30 > 10).unwrap();
+        // Coefficient, then error and p-value, plain and clustered, from `Logit(...).fit()`.
+        let wanted: [[f64; 5]; 3] = [
+            [-0.10868263, 0.64665324, 0.86652867, 0.56462855, 0.84736217],
+            [-0.0041492603, 0.015403685, 0.78764649, 0.015037301, 0.78260092],
+            [0.60510784, 0.36950633, 0.10150274, 0.27307548, 0.02669838],
+        ];
+        for (found, wanted) in found.into_iter().map(Option::unwrap).zip(wanted) {
+            let clustered = found.clustered.unwrap();
+            let found = [found.coefficient, found.plain.error, found.plain.p, clustered.error, clustered.p];
+            assert!(found.iter().zip(wanted).all(|(found, wanted)| (found / wanted - 1.0).abs() < 1e-6), "{found:?}");
+        }
+    }
+
+    #[test]
+    fn separation_and_collinearity_give_no_number() {
+        assert!(estimates(&[column(|row| row)], |row| row >= 60).unwrap().iter().all(Option::is_none));
+        // One level always succeeds, and the other coefficients stay estimable.
+        let partial =
+            estimates(&[column(|row| usize::from(row < 20)), column(|row| row % 2)], |row| row < 20 || row % 3 == 0)
+                .unwrap();
+        assert_eq!(partial.iter().map(Option::is_some).collect::<Vec<_>>(), [true, false, true]);
+        for twin in [column(|row| 2 * row + 1), column(|_| 4)] {
+            assert_eq!(estimates(&[column(|row| row), twin], |row| row % 3 == 0).unwrap_err(), Error::Collinear);
+        }
+    }
+}

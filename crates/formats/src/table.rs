@@ -1,0 +1,246 @@
+//! Tables as people save them: xlsx, or text with commas, semicolons or tabs; a title above the header, empty rows,
+//! any letter case.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::io::Cursor;
+use std::path::Path;
+
+use calamine::{Data, DataRef, Reader, Xlsx};
+use csv::StringRecord;
+
+use crate::text::{MAX_BYTES, decode};
+use crate::{Error, Result};
+
+/// The header is looked for among this many first rows.
+const HEADER_ROWS: usize = 30;
+const MAX_COLUMNS: usize = 1_024;
+
+#[derive(Clone)]
+pub struct Table<'a> {
+    path: &'a Path,
+    text: Cow<'a, str>,
+    delimiter: u8,
+    /// Records down to the header, inclusive.
+    skipped: usize,
+    /// Lines of the file before `text`.
+    lines_before: usize,
+    /// In lower case.
+    pub columns: Vec<String>,
+}
+
+pub struct Row<'a> {
+    table: &'a Table<'a>,
+    record: &'a StringRecord,
+}
+
+fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
+    csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes())
+}
+
+/// Whether a file's first bytes are those of a workbook.
+pub fn is_workbook(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK\x03\x04")
+}
+
+/// A cell as a text table would hold it.
+fn cell_text(cell: DataRef) -> String {
+    match Data::from(cell) {
+        // A time of day, or a duration, is a share of a day.
+        Data::DateTime(time) if time.is_duration() || time.as_f64() < 1.0 => {
+            let seconds = (time.as_f64() * 86_400e3).round() / 1e3;
+            format!("{}:{:02}:{:06.3}", seconds as u64 / 3_600, seconds as u64 / 60 % 60, seconds % 60.0)
+        }
+        Data::DateTime(date) => {
+            let (year, month, day, ..) = date.to_ymd_hms_milli();
+            format!("{year}-{month:02}-{day:02}")
+        }
+        other => other.to_string().replace(['\r', '\n'], " "),
+    }
+}
+
+/// Each sheet's name and its cells as tab-separated text, with every row on the line of its number.
+fn sheets(bytes: &[u8]) -> std::result::Result<Vec<(String, String)>, Box<dyn std::error::Error>> {
+    let (mut workbook, mut sheets, mut size) = (Xlsx::new(Cursor::new(bytes))?, Vec::new(), 0);
+    for name in workbook.sheet_names() {
+        let (mut cells, mut text, mut at) = (workbook.worksheet_cells_reader(&name)?, String::new(), (0, 0));
+        while let Some(cell) = cells.next_cell()? {
+            let ((row, column), value) = (cell.get_position(), cell_text(cell.get_value().clone()));
+            if value.is_empty() {
+                continue;
+            }
+            if (row, column) < at
+                || column as usize >= MAX_COLUMNS
+                || (size + text.len() + row as usize) as u64 > MAX_BYTES
+            {
+                return Err(format!("the sheet {name:?} is too large, or its cells are out of order").into());
+            }
+            text += &"\n".repeat((row - at.0) as usize);
+            text += &"\t".repeat((column - if row > at.0 { 0 } else { at.1 }) as usize);
+            text += &format!("\"{}\"", value.replace('"', "\"\""));
+            at = (row, column);
+        }
+        size += text.len();
+        sheets.push((name, text));
+    }
+    Ok(sheets)
+}
+
+impl<'a> Table<'a> {
+    /// The table in a file, whose header is the first row that names one of the `wanted` columns.
+    /// `None` if there is no such row.
+    pub fn open(path: &'a Path, bytes: &[u8], wanted: &[&str]) -> Result<Option<Self>> {
+        if !is_workbook(bytes) {
+            return Self::parse(path, decode(path, bytes)?.into(), wanted);
+        }
+        let unreadable = |cause| Error::new(path.display(), format!("is not a readable xlsx workbook: {cause}"));
+        let mut found = Vec::new();
+        for (name, text) in sheets(bytes).map_err(unreadable)? {
+            found.extend(Self::parse(path, text.into(), wanted)?.map(|table| (name, table)));
+        }
+        if let [(first, _), (second, _), ..] = &found[..] {
+            let cause = format!("has a table in the sheets {first:?} and {second:?}\n  keep one of them");
+            return Err(Error::new(path.display(), cause));
+        }
+        Ok(found.pop().map(|found| found.1))
+    }
+
+    pub(crate) fn parse(path: &'a Path, text: Cow<'a, str>, wanted: &[&str]) -> Result<Option<Self>> {
+        let header = |delimiter: u8| {
+            let rows = reader(&text, delimiter).into_records().take(HEADER_ROWS).map_while(|record| record.ok());
+            let lower = |record: StringRecord| record.iter().map(|cell| cell.trim().to_lowercase()).collect::<Vec<_>>();
+            let is_header = |columns: &[String]| columns.iter().any(|column| wanted.contains(&column.as_str()));
+            let (index, columns) = rows.map(lower).enumerate().find(|(_, columns)| is_header(columns))?;
+            Some((delimiter, index + 1, columns))
+        };
+        // Of equally wide readings the last wins, so a single column is read with commas.
+        let widest = b"\t;,".iter().copied().filter_map(header).max_by_key(|found| found.2.len());
+        let Some((delimiter, skipped, mut columns)) = widest else { return Ok(None) };
+        if columns.iter().skip(MAX_COLUMNS).any(|name| !name.is_empty()) {
+            return Err(Error::new(path.display(), format!("has more than the {MAX_COLUMNS} columns that are read")));
+        }
+        columns.truncate(MAX_COLUMNS);
+        if let Some((_, twice)) =
+            columns.iter().enumerate().find(|(i, name)| !name.is_empty() && columns[..*i].contains(name))
+        {
+            return Err(Error::new(path.display(), format!("has two columns named `{twice}`")));
+        }
+        Ok(Some(Table { path, text, delimiter, skipped, lines_before: 0, columns }))
+    }
+
+    /// A later part of the same table.
+    pub(crate) fn continued(&self, text: &'a str, lines_before: usize) -> Self {
+        Table { text: text.into(), skipped: 0, lines_before, columns: self.columns.clone(), ..*self }
+    }
+
+    /// The first of the `names` that is a column.
+    pub fn column(&self, names: &[&str]) -> Option<usize> {
+        names.iter().find_map(|name| self.columns.iter().position(|column| *column == name.to_lowercase()))
+    }
+
+    /// Calls `visit` with each row below the header that is not empty.
+    pub fn for_each(&self, mut visit: impl FnMut(Row) -> Result<()>) -> Result<()> {
+        let (mut reader, mut record, mut count) = (reader(&self.text, self.delimiter), StringRecord::new(), 0);
+        while reader.read_record(&mut record).map_err(|cause| Error::new(self.path.display(), cause))? {
+            count += 1;
+            if count <= self.skipped || record.iter().all(|cell| cell.trim_start().is_empty()) {
+                continue;
+            }
+            let row = Row { table: self, record: &record };
+            if record.len() > self.columns.len()
+                && record.iter().skip(self.columns.len()).any(|cell| !cell.trim().is_empty())
+            {
+                return Err(
+                    row.error("has more cells than the header\n  put quotes around a cell that holds the separator")
+                );
+            }
+            visit(row)?;
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Row<'a> {
+    /// The file and the row's line in it.
+    pub fn place(&self) -> String {
+        // The reader's position lies before any empty lines that it skipped.
+        let position = self.record.position().expect("records come from a reader");
+        let skipped =
+            self.table.text.as_bytes()[position.byte() as usize..].iter().take_while(|byte| b"\r\n".contains(byte));
+        let line = self.table.lines_before + position.line() as usize + skipped.filter(|&&byte| byte == b'\n').count();
+        format!("{}, row {line}", self.table.path.display())
+    }
+
+    pub fn error(&self, cause: impl Display) -> Error {
+        Error::new(self.place(), cause)
+    }
+
+    pub fn cell(&self, column: usize) -> &'a str {
+        self.record.get(column).unwrap_or_default().trim()
+    }
+
+    /// A cell that must not be empty.
+    pub fn filled(&self, column: usize) -> Result<&'a str> {
+        Some(self.cell(column))
+            .filter(|cell| !cell.is_empty())
+            .ok_or_else(|| self.error(format!("`{}` is empty", self.table.columns[column])))
+    }
+
+    /// A decimal comma counts only where commas do not separate the cells.
+    fn parse(&self, text: &str) -> Option<f64> {
+        let with_comma = || text.replacen(',', ".", 1).parse().ok().filter(|_| self.table.delimiter != b',');
+        text.parse::<f64>().ok().or_else(with_comma).filter(|number| !number.is_nan())
+    }
+
+    /// A number other than NaN.
+    pub fn number(&self, column: usize) -> Result<f64> {
+        let cell = self.filled(column)?;
+        self.parse(cell)
+            .ok_or_else(|| self.error(format!("`{}` is {cell:?}, which is not a number", self.table.columns[column])))
+    }
+
+    /// A time, as seconds, `h:mm:ss` or `m:ss.s`.
+    pub fn seconds(&self, column: usize) -> Result<f64> {
+        let (cell, name) = (self.filled(column)?, &self.table.columns[column]);
+        let parts: Option<Vec<f64>> =
+            cell.split(':').map(|part| self.parse(part).filter(|x| x.is_finite() && *x >= 0.0)).collect();
+        match parts.as_deref() {
+            Some(&[seconds]) => Ok(seconds),
+            Some([_, _]) if !cell.contains(['.', ',']) => {
+                Err(self
+                    .error(format!("`{name}` is {cell:?}, which may be minutes or hours\n  write seconds, or h:mm:ss")))
+            }
+            Some(parts) if parts.len() <= 3 && parts[1..].iter().all(|part| *part < 60.0) => {
+                Ok(parts.iter().fold(0.0, |total, part| 60.0 * total + part))
+            }
+            _ => Err(self.error(format!("`{name}` is {cell:?}, which is not a time in seconds"))),
+        }
+    }
+}
+
+/// A CSV cell that a spreadsheet shows as text and never runs as a formula.
+pub fn text_cell(text: &str) -> Cow<'_, str> {
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}").into() } else { text.into() }
+}
+
+/// The text that [`text_cell`] was given.
+pub fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| text.starts_with(['=', '+', '-', '@'])).unwrap_or(cell)
+}
+
+/// A whole CSV file. Cells that hold users' text must have passed [`text_cell`].
+pub fn csv_bytes<R: IntoIterator<Item: AsRef<[u8]>>>(
+    columns: impl IntoIterator<Item: AsRef<[u8]>>,
+    rows: impl IntoIterator<Item = R>,
+) -> Vec<u8> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    let written =
+        writer.write_record(columns).and_then(|()| rows.into_iter().try_for_each(|row| writer.write_record(row)));
+    written.ok().and_then(|()| writer.into_inner().ok()).expect("memory takes every row")
+}
+
+/// Users' text as it stands in a CSV file, for writers of millions of rows.
+pub fn quoted_cell(text: &str) -> Cow<'_, str> {
+    let cell = text_cell(text);
+    if cell.contains([',', '"', '\n', '\r']) { format!("\"{}\"", cell.replace('"', "\"\"")).into() } else { cell }
+}

@@ -1,0 +1,67 @@
+//! One recording to arrays.
+
+use numpy::{IntoPyArray, PyArray1};
+use pyo3::prelude::*;
+use unguise::Recipe;
+use unguise::simulate::Simulation;
+use unguise_audio::{RATES_HZ, Signal};
+use unguise_features::PitchTracker;
+
+use crate::call::{call, invalid, options};
+use crate::recording::{Given, Recordings};
+
+type Array<'py, T = f32> = Bound<'py, PyArray1<T>>;
+
+/// The samples through `change`, at `rate` or else as they come, and their rate.
+fn samples<'py>(
+    py: Python<'py>,
+    given: Given,
+    rate: Option<u32>,
+    change: impl Fn(Signal) -> Signal + Send + Sync,
+) -> PyResult<(Array<'py>, u32)> {
+    if rate.is_some_and(|rate| !RATES_HZ.contains(&rate)) {
+        return Err(invalid(format!("the rate must be {} to {} Hz", RATES_HZ.start(), RATES_HZ.end())));
+    }
+    let given = Recordings::new(vec![given])?;
+    let signal = call(py, |context| {
+        let signal = given.only(&context)?.changed(&context, &change)?;
+        Ok(rate.map(|rate| signal.at_rate(rate).into_owned()).unwrap_or(signal))
+    })?;
+    Ok((signal.samples.into_pyarray(py), signal.rate_hz))
+}
+
+#[pyfunction]
+pub fn load_audio<'py>(py: Python<'py>, given: Given, rate: Option<u32>) -> PyResult<(Array<'py>, u32)> {
+    samples(py, given, rate, |signal| signal)
+}
+
+#[pyfunction]
+pub fn simulate<'py>(py: Python<'py>, given: Given, simulation: &str) -> PyResult<(Array<'py>, u32)> {
+    let simulation: Simulation = options(simulation)?;
+    simulation.check().map_err(invalid)?;
+    samples(py, given, None, |signal| simulation.apply(signal))
+}
+
+/// The frames one after another, and the numbers in each.
+#[pyfunction]
+pub fn features<'py>(py: Python<'py>, given: Given, recipe: Option<&str>) -> PyResult<(Array<'py>, usize)> {
+    let given = Recordings::new(vec![given])?;
+    let (_, frames) = call(py, |context| {
+        let front_end = recipe.map(Recipe::find).transpose()?.unwrap_or_default().front_end;
+        unguise::features::extract(&given.only(&context)?, &front_end, recipe.is_none(), &context)
+    })?;
+    Ok((frames.values.into_pyarray(py), frames.dim))
+}
+
+#[pyfunction]
+pub fn pitch<'py>(
+    py: Python<'py>,
+    given: Given,
+    floor_hz: f64,
+    ceiling_hz: f64,
+) -> PyResult<(Array<'py, f64>, Array<'py>)> {
+    let (tracker, given) = (PitchTracker { floor_hz, ceiling_hz }, Recordings::new(vec![given])?);
+    tracker.check().map_err(invalid)?;
+    let (times, f0s) = call(py, |context| unguise::convert::pitch(&given.only(&context)?, tracker, &context))?;
+    Ok((times.into_pyarray(py), f0s.into_pyarray(py)))
+}

@@ -1,0 +1,34 @@
+//! The native module of the Python package. `python/unguise` checks and shapes what goes in and comes out.
+
+mod audio;
+mod call;
+mod evidence;
+mod recording;
+mod system;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _native {
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::audio::{features, load_audio, pitch, simulate};
+    #[pymodule_export]
+    use crate::call::{UnguiseError, set_threads};
+    #[pymodule_export]
+    use crate::evidence::{Findings, apply_calibration, calibrate, compare, evaluate, validate};
+    #[pymodule_export]
+    use crate::recording::list_recordings;
+    #[pymodule_export]
+    use crate::system::{System, train, work};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// The command line.
+    #[pyfunction]
+    fn main(py: Python, words: Vec<std::ffi::OsString>) -> u8 {
+        py.detach(|| unguise::cli::main(words))
+    }
+}

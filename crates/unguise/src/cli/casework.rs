@@ -1,0 +1,124 @@
+//! The commands of a case, and those that look after systems and the cache.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::arguments::{Cache, Compare, Part, Replay, Serve, Systems, Validate};
+use super::session::{Session, wrong_usage};
+use super::{DISAGREES, DONE, REFUSED, render};
+use crate::compare::{Case, CaseFile, PopulationChoice, Request};
+use crate::output::{check_free, new_results_folder};
+use crate::speech::Condition;
+use crate::systems;
+
+impl Session<'_> {
+    fn case(&self, arguments: &Compare) -> Result<Case> {
+        let is_case = |path: &PathBuf| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+        let names_recordings = !arguments.suspect.is_empty()
+            || arguments.channel.or(arguments.suspect_channel).is_some()
+            || arguments.annotation.is_some();
+        let mut case = match &arguments.questioned[..] {
+            [path] if is_case(path) && !names_recordings => CaseFile::read(path)?.case(path, &self.context)?,
+            paths if paths.iter().any(is_case) => {
+                return Err(wrong_usage("a case file names all the recordings and their channels itself"));
+            }
+            _ if arguments.suspect.is_empty() => return Err(wrong_usage("give --suspect, or a CASE.toml")),
+            paths => {
+                let (questioned, known) = (
+                    self.list(
+                        paths,
+                        &Part {
+                            channel: arguments.channel,
+                            annotation: arguments.annotation.clone(),
+                            label: arguments.label.clone(),
+                        },
+                    )?,
+                    self.list(&arguments.suspect, &Part { channel: arguments.suspect_channel, ..Default::default() })?,
+                );
+                Case { request: Request { questioned, known, ..Default::default() }, ..Default::default() }
+            }
+        };
+        if let Some(path) = &arguments.population {
+            case.population = PopulationChoice { path: Some(path.clone()), ..Default::default() };
+        }
+        case.population.filters.extend(arguments.filters.filters.iter().cloned());
+        case.system = arguments.system.system.clone().or(case.system);
+        case.request.disguise = arguments.disguise.unwrap_or(case.request.disguise);
+        case.request.estimator = arguments.estimator.unwrap_or(case.request.estimator);
+        case.request.one_speaker |= arguments.one_speaker;
+        if let Some(path) = &arguments.scale {
+            case.request.scale = crate::compare::read_scale(path)?;
+        }
+        Ok(case)
+    }
+
+    pub fn compare(&self, arguments: Compare) -> Result<u8> {
+        let case = self.case(&arguments)?;
+        arguments.out.iter().try_for_each(|out| check_free(out, true, self.force))?;
+        let mut findings = case.run(&self.context)?;
+        let out = arguments.out.map_or_else(|| new_results_folder("case"), Ok)?;
+        crate::compare::write(&mut findings, &out, &self.context)?;
+        self.print(&findings, || render::findings(&findings, &out))?;
+        if self.json {
+            self.context.monitor.note(&format!("Report: {}", out.join("report.html").display()));
+        }
+        Ok(if matches!(&findings.comparisons[..], [only] if only.weighed().is_none()) { REFUSED } else { DONE })
+    }
+
+    pub fn replay(&self, arguments: Replay) -> Result<u8> {
+        let replay = crate::replay::replay(&arguments.findings, &arguments.from, &self.context)?;
+        self.print(&replay, || render::replay(&replay))
+            .map(|()| if replay.difference.is_some() { DISAGREES } else { DONE })
+    }
+
+    pub fn validate(&self, arguments: Validate) -> Result<u8> {
+        let choice = PopulationChoice {
+            path: Some(arguments.population),
+            filters: arguments.filters.filters,
+            ..Default::default()
+        };
+        let questioned = Condition {
+            voice: arguments.disguise,
+            line: arguments.line,
+            snr_db: arguments.snr,
+            speech_s: arguments.duration,
+            ..Default::default()
+        };
+        match crate::validate::validate_choice(&choice, arguments.system.system.as_deref(), questioned, &self.context)?
+        {
+            Ok(validity) => self.print(&validity, || render::validity(&validity)).map(|()| DONE),
+            Err(refusal) => self.print(&json!({ "refusal": refusal }), || render::refusal(&refusal)).map(|()| REFUSED),
+        }
+    }
+
+    pub fn serve(&self, arguments: Serve) -> Result<()> {
+        let server = crate::workbench::Server::bind(&arguments.folders, arguments.port, &self.context)?;
+        self.print(&json!({ "address": server.address() }), || format!("The workbench is at {}", server.address()))?;
+        Ok(server.run()?)
+    }
+
+    pub fn systems(&self, action: Systems) -> Result<()> {
+        let (listed, heading) = match action {
+            Systems::List => (systems::list(&self.context)?, ""),
+            Systems::Pull { name, from } => (vec![systems::pull(&name, from.as_deref(), &self.context)?], "Installed "),
+            Systems::Import { name, file, recipe } => {
+                (vec![systems::import(&name, &file, recipe.as_deref(), self.force, &self.context)?], "Installed ")
+            }
+        };
+        self.print(&listed, || {
+            listed.iter().map(|system| format!("{heading}{}: {}\n", system.name, system.description)).collect()
+        })
+    }
+
+    pub fn cache(&self, action: Cache) -> Result<()> {
+        let (usage, verb) = match action {
+            Cache::Show => (crate::cache::usage(&self.context)?, "holds"),
+            Cache::Clear => (crate::cache::clear(&self.context)?, "was cleared of"),
+        };
+        self.print(&usage, || {
+            format!("{} {verb} {} files, {:.1} MB", usage.path.display(), usage.files, usage.bytes as f64 / 1e6)
+        })
+    }
+}

@@ -1,0 +1,67 @@
+//! The command line: parses a request, calls one workflow, and renders its result.
+
+mod arguments;
+mod casework;
+mod progress;
+mod recordings;
+mod render;
+mod research;
+mod session;
+
+use std::ffi::OsString;
+
+use clap::Parser;
+
+use arguments::{Arguments, Command};
+use session::Session;
+
+const DONE: u8 = 0;
+const FAILED: u8 = 1;
+const REFUSED: u8 = 3;
+const DISAGREES: u8 = 4;
+
+fn run(arguments: Arguments, progress: &progress::Progress) -> anyhow::Result<u8> {
+    rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.unwrap_or(0).into()).build_global()?;
+    let session = Session {
+        context: crate::Context::from_environment(progress)?,
+        progress,
+        json: arguments.json,
+        force: arguments.force,
+    };
+    match arguments.command {
+        Command::Compare(arguments) => return session.compare(arguments),
+        Command::Replay(arguments) => return session.replay(arguments),
+        Command::Validate(arguments) => return session.validate(arguments),
+        Command::Serve(arguments) => session.serve(arguments),
+        Command::Systems(arguments) => session.systems(arguments),
+        Command::Cache(arguments) => session.cache(arguments),
+        Command::Inspect(arguments) => session.inspect(arguments),
+        Command::Speakers(arguments) => session.speakers(arguments),
+        Command::Segment(arguments) => session.segment(arguments),
+        Command::Convert(arguments) => session.convert(arguments, |signal| signal),
+        Command::Simulate(arguments) => session.simulate(arguments),
+        Command::Pitch(arguments) => session.pitch(arguments),
+        Command::Features(arguments) => session.features(arguments),
+        Command::Train(arguments) => session.train(arguments),
+        Command::Embed(arguments) => session.embed(arguments),
+        Command::Score(arguments) => session.score(arguments),
+        Command::Evaluate(arguments) => session.evaluate(arguments),
+        Command::Calibrate(arguments) => session.calibrate(arguments),
+        Command::Study(arguments) => session.study(arguments),
+    }
+    .map(|()| DONE)
+}
+
+/// Runs a command line, whose first word is the program's name, and gives the exit status. Call it once a process.
+pub fn main(words: impl IntoIterator<Item = OsString>) -> u8 {
+    let progress = progress::Progress::default();
+    let done = run(Arguments::parse_from(words), &progress);
+    drop(progress);
+    done.unwrap_or_else(|error| match error.downcast::<clap::Error>() {
+        Ok(usage) => usage.exit(),
+        Err(error) => {
+            eprintln!("error: {error}");
+            FAILED
+        }
+    })
+}

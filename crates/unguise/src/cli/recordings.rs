@@ -1,0 +1,99 @@
+//! The commands that look at one recording, cut it or change it.
+
+use anyhow::Result;
+use serde_json::json;
+use unguise_audio::Signal;
+use unguise_features::PitchTracker;
+use unguise_formats::annotation::write_textgrid;
+
+use super::arguments::{Convert, Part, Pitch, Recordings, Segment, Simulate, Speakers};
+use super::render;
+use super::session::{Session, only, wrong_usage};
+use crate::output::{check_free, new_results_folder, write_files};
+use crate::simulate::Simulation;
+
+impl Session<'_> {
+    pub fn inspect(&self, arguments: Recordings) -> Result<()> {
+        let inspections = crate::inspect::inspect(&self.list(&arguments.paths, &arguments.part)?, &self.context)?;
+        self.print(&inspections, || inspections.iter().map(render::inspection).collect())
+    }
+
+    pub fn speakers(&self, Speakers { file, count, part, out }: Speakers) -> Result<()> {
+        let recording = only(self.inputs_for(out.as_deref(), &[file], &part)?)?;
+        let found = crate::speakers::diarise(&recording, count.map(usize::from), &self.context)?;
+        write_files(out.iter().map(|out| (out, write_textgrid(&found.turns, found.end_s))))?;
+        let wrote =
+            out.map(|out| format!("Wrote {}; check it by ear before using it.", out.display())).unwrap_or_default();
+        self.print(&found.turns, || render::turns(&found.turns) + &wrote)
+    }
+
+    pub fn segment(
+        &self,
+        Segment { file, annotation, tier, parallel, column, set, channel, out }: Segment,
+    ) -> Result<()> {
+        let (recording, parallel) = (
+            only(self.list(&[file], &Part { channel, ..Default::default() })?)?,
+            self.list(&parallel, &Part::default())?,
+        );
+        out.iter().try_for_each(|out| check_free(out, true, self.force))?;
+        let out = out.map_or_else(|| new_results_folder("segments"), Ok)?;
+        let request = crate::segment::Request {
+            recording: &recording,
+            annotation: &annotation,
+            tier: tier.as_deref(),
+            parallel: &parallel,
+            column: &column.to_lowercase(),
+            constants: &set,
+        };
+        let cuts = crate::segment::segment(&request, &out, &self.context)?;
+        let offsets: String = cuts
+            .offsets_s
+            .iter()
+            .map(|(name, offset_s)| format!("{name} has an offset of {offset_s:+.3} s\n"))
+            .collect();
+        self.print(&cuts, || {
+            format!("{offsets}Wrote {} files, listed in {}", cuts.files, out.join("manifest.csv").display())
+        })
+    }
+
+    pub fn simulate(&self, arguments: Simulate) -> Result<()> {
+        let Simulate { files, disguise, strength, pitch, formants, reverb, snr, line } = arguments;
+        let simulation = Simulation {
+            disguise,
+            strength,
+            pitch_semitones: pitch,
+            formant_semitones: formants,
+            decay_s: reverb,
+            snr_db: snr,
+            line,
+        };
+        simulation.check().map_err(|cause| wrong_usage(&cause.to_string()))?;
+        self.convert(files, |signal| simulation.apply(signal))
+    }
+
+    pub fn pitch(&self, Pitch { file, floor, ceiling, part, out }: Pitch) -> Result<()> {
+        let tracker = PitchTracker { floor_hz: floor, ceiling_hz: ceiling };
+        tracker.check().map_err(|cause| wrong_usage(&cause.to_string()))?;
+        let (times, f0s) =
+            crate::convert::pitch(&only(self.inputs_for(out.as_deref(), &[file], &part)?)?, tracker, &self.context)?;
+        let table = || {
+            times
+                .iter()
+                .zip(&f0s)
+                .fold("time,f0\n".to_owned(), |text, (time_s, f0_hz)| text + &format!("{time_s:.4},{f0_hz:.2}\n"))
+        };
+        let Some(out) = out else { return self.print(&json!({ "time": times, "f0": f0s }), table) };
+        write_files([(&out, table())])?;
+        self.wrote(&out, format!("{} frames", times.len()))
+    }
+
+    pub fn convert(
+        &self,
+        Convert { input, out, rate, part }: Convert,
+        change: impl Fn(Signal) -> Signal + Sync,
+    ) -> Result<()> {
+        let recording = only(self.inputs_for(Some(&out), &[input], &part)?)?;
+        let (duration_s, rate_hz) = crate::convert::write_wav(&recording, change, rate, &out, &self.context)?;
+        self.wrote(&out, format!("{duration_s:.2} s at {rate_hz} Hz"))
+    }
+}

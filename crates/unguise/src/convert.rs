@@ -1,0 +1,57 @@
+//! A recording to a WAV file, and to its F0 track, a piece at a time.
+
+use std::path::Path;
+
+use unguise_audio::{PIECE_S, Resampler, Signal, WavWriter};
+use unguise_features::PitchTracker;
+
+use crate::output::Draft;
+use crate::{Context, Error, Recording, Result};
+
+/// Writes the recording through `change`, at `rate_hz` or else as it comes, and gives the duration and the rate.
+pub fn write_wav(
+    recording: &Recording,
+    change: impl Fn(Signal) -> Signal + Sync,
+    rate_hz: Option<u32>,
+    out: &Path,
+    context: &Context,
+) -> Result<(f64, u32)> {
+    let mut draft = Draft::new(out)?;
+    let (mut file, mut open, mut samples) = (Some(draft.seekable()), None, Vec::new());
+    let reading = recording.scan_into(
+        context,
+        |signal| Ok(change(signal)),
+        |piece| {
+            if let Some(file) = file.take() {
+                let rate_hz = rate_hz.unwrap_or(piece.rate_hz);
+                open = Some((
+                    WavWriter::new(file, rate_hz).map_err(Error::io(out))?,
+                    Resampler::new(piece.rate_hz, rate_hz),
+                    rate_hz,
+                ));
+            }
+            let (writer, resampler, _) = open.as_mut().expect("the first piece opened it");
+            resampler.push(&piece.samples, |block| samples.extend_from_slice(block));
+            writer.push(&std::mem::take(&mut samples)).map_err(Error::io(out))
+        },
+    )?;
+    let (mut writer, resampler, rate_hz) = open.expect("a recording has a piece");
+    resampler.finish(|block| samples.extend_from_slice(block));
+    writer.push(&samples).and_then(|()| writer.finish()).map_err(Error::io(out))?;
+    recording.note_repairs(&reading, context);
+    draft.finish().map(|()| (reading.duration_s, rate_hz))
+}
+
+/// The time and the F0 of each frame.
+pub fn pitch(recording: &Recording, tracker: PitchTracker, context: &Context) -> Result<(Vec<f64>, Vec<f32>)> {
+    let (pieces, reading) = recording.scan(context, |signal| Ok(tracker.track(&signal)))?;
+    recording.note_repairs(&reading, context);
+    let frames = pieces.iter().enumerate().flat_map(|(piece, pitch)| {
+        pitch
+            .f0_hz
+            .iter()
+            .enumerate()
+            .map(move |(frame, &f0_hz)| ((piece * PIECE_S) as f64 + pitch.time_s(frame), f0_hz))
+    });
+    Ok(frames.unzip())
+}

@@ -1,0 +1,95 @@
+//! Findings run again: after a move, after a change, and from an earlier format.
+
+use crate::lab::{EXAMPLES, Lab};
+
+fn lab_with_example() -> Lab {
+    let lab = Lab::new();
+    std::fs::create_dir(lab.path("case")).unwrap();
+    for entry in std::fs::read_dir(EXAMPLES).unwrap().flatten().filter(|entry| entry.path().is_file()) {
+        std::fs::copy(entry.path(), lab.path("case").join(entry.file_name())).unwrap();
+    }
+    lab
+}
+
+#[track_caller]
+fn disagrees(lab: &Lab, line: &str, cause: &str) {
+    let run = lab.run(line);
+    assert!(run.status == 4 && run.out.contains(cause), "{line}: status {}\n{}{}", run.status, run.out, run.err);
+}
+
+#[test]
+fn a_moved_case_agrees_and_a_changed_one_does_not() {
+    let lab = lab_with_example();
+    lab.text("case/call.txt", "0.2\t4\tcaller\n4\t4.5\tother\n4.5\t9\tcaller\n");
+    lab.text(
+        "case/case.toml",
+        &lab.page("case/case.toml").replace("call.wav\"\n", "call.wav\"\nannotation = 'call.txt'\nlabel = 'caller'\n"),
+    );
+    let findings = lab.json("compare case/case.toml --out case/out");
+    assert_eq!(findings["questioned"][0]["duration_s"], 8.3);
+    let sensitivity = &findings["comparisons"][0]["sensitivity"];
+    assert_eq!(
+        ["population_halves", "methods", "speech_halves"].map(|key| sensitivity[key].as_array().unwrap().len()),
+        [2, 3, 2]
+    );
+    lab.ok("compare case/case.toml --out apart");
+    std::fs::create_dir(lab.path("archive")).unwrap();
+    std::fs::rename(lab.path("case"), lab.path("archive/moved")).unwrap();
+    lab.ok("cache clear");
+    assert!(lab.ok("replay archive/moved/out/findings.json").out.starts_with("Agrees exactly: 4 file(s)"));
+    lab.fails("replay apart", "cannot be found\n  name the folder");
+    lab.ok("replay apart --from archive");
+
+    let mut forged = findings.clone();
+    forged["comparisons"][0]["log10_lr"] = 3.5.into();
+    lab.text("archive/moved/out/forged.json", &forged.to_string());
+    disagrees(&lab, "replay archive/moved/out/forged.json", "/comparisons/0/log10_lr was 3.5");
+    lab.text("archive/moved/call.txt", "0.2\t9\tcaller\n");
+    disagrees(&lab, "replay archive/moved/out", "call.txt\" has changed");
+    forged["format"] = 99.into();
+    lab.text("newer.json", &forged.to_string());
+    lab.fails("replay newer.json", "format 99 is newer");
+}
+
+#[test]
+fn a_population_of_ones_own_and_the_2004_estimator_replay() {
+    let lab = Lab::new();
+    let findings = lab.json("compare CORPUS/calls/101.wav --suspect CORPUS/suspects --population CORPUS/population --system CORPUS/small.system --disguise none --estimator 2004 --out out");
+    let ratio = |pair: usize, key: &str| findings["comparisons"][pair][key].as_f64().unwrap();
+    let upper = findings["calibrations"][0]["bounds"]["upper"].as_f64().unwrap();
+    assert!(
+        ratio(1, "log10_lr_unbounded") > upper && ratio(1, "log10_lr") == upper && ratio(0, "log10_lr") < 0.0,
+        "{}",
+        findings["comparisons"]
+    );
+    assert!(lab.page("out/report.html").contains("by the 2004 estimator"));
+    lab.ok("replay out");
+    lab.fails("compare EXAMPLES/case.toml --estimator 2004", "needs the audio");
+}
+
+#[test]
+fn findings_of_format_1_still_open() {
+    let lab = lab_with_example();
+    let mut findings =
+        lab.json("compare case/synthetic-call.wav --channel 1 --suspect case/synthetic-interview-1.opus");
+    fn strip(value: &mut serde_json::Value) {
+        let added = ["estimator", "one_speaker", "places", "selection", "second_voice_s", "sensitivity"];
+        value.as_object_mut().into_iter().for_each(|object| object.retain(|key, _| !added.contains(&key.as_str())));
+        value.as_object_mut().into_iter().flat_map(|object| object.values_mut()).for_each(strip);
+        value.as_array_mut().into_iter().flatten().for_each(strip);
+    }
+    strip(&mut findings);
+    findings["format"] = 1.into();
+    lab.text("old.json", &findings.to_string());
+    lab.ok("replay old.json");
+}
+
+#[test]
+fn clearing_the_cache_leaves_nothing_of_an_exhibit() {
+    let lab = lab_with_example();
+    let before = lab.read("case/synthetic-call.wav");
+    lab.ok("compare case/case.toml");
+    lab.ok("cache clear");
+    assert!(walkdir::WalkDir::new(lab.path("home")).into_iter().flatten().all(|entry| entry.path().is_dir()));
+    assert!(lab.read("case/synthetic-call.wav") == before);
+}

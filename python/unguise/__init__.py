@@ -1,0 +1,40 @@
+"""Forensic voice comparison with validated likelihood ratios.
+
+Wherever recordings are asked for, give a path (an audio file, a folder or a manifest), an `Audio`, a `Recording`, or a
+list of those. Tables come back as dictionaries of columns, which `pandas.DataFrame` takes. Repairs and other notes go
+to the logger `unguise`.
+"""
+
+from . import _native
+from ._audio import load_audio, mfcc, pitch, simulate
+from ._compare import Findings, Validation, compare, validate
+from ._display import Figure
+from ._native import UnguiseError, set_threads
+from ._recording import Audio, Recording, embeddings, recordings
+from ._scores import Calibration, Evaluation, calibrate, evaluate
+from ._system import System, train
+
+__version__ = _native.VERSION
+__all__ = [
+    "Audio",
+    "Calibration",
+    "Evaluation",
+    "Figure",
+    "Findings",
+    "Recording",
+    "System",
+    "UnguiseError",
+    "Validation",
+    "calibrate",
+    "compare",
+    "embeddings",
+    "evaluate",
+    "load_audio",
+    "mfcc",
+    "pitch",
+    "recordings",
+    "set_threads",
+    "simulate",
+    "train",
+    "validate",
+]
