@@ -5,9 +5,8 @@ import threading
 
 import numpy as np
 import pytest
-from conftest import EXAMPLE, speak
-
 import unguise
+from conftest import EXAMPLE, speak
 from unguise import Recording, UnguiseError
 
 WHOLE = (speak(1, 1) * 20000).astype(np.int16)
@@ -83,7 +82,7 @@ def test_other_toolkits_embeddings_reach_a_report(folder):
     population, suspects, calls = vectors(range(40), 2, 1), vectors([50, 51], 2, 2), vectors([50], 1, 3)
     for system in (None, unguise.train(vectors(range(100, 300), 3, 4), "embeddings")):
         findings = unguise.compare(calls, suspects, population, system=system)
-        assert findings.table["log10_lr"][0] > 1 > 0 > findings.table["log10_lr"][1]
+        assert findings.table["log10_lr"][0] > 1 and findings.table["log10_lr"][1] < 0
         assert unguise.validate(population, system=system).eer < 0.05
     findings.save("out")
     assert "Only embeddings were given" in (folder / "out/report.html").read_text()

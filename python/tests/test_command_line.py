@@ -5,9 +5,8 @@ import pickle
 
 import numpy as np
 import pandas as pd
-from conftest import EXAMPLE, command
-
 import unguise
+from conftest import EXAMPLE, command
 
 CALL = EXAMPLE / "synthetic-call.wav"
 INTERVIEWS = sorted(EXAMPLE.glob("*.opus"))
@@ -48,13 +47,13 @@ def test_training_scoring_and_validation(corpus, folder):
     command("embed", speakers, "--system", "ours.system", "--out", "all.npy")
     assert np.array_equal(system.embed(unguise.recordings(speakers)), np.load("all.npy"))
     command("score", "--enrol", speakers, "--test", speakers, "--system", "ours.system", "--out", "scores.csv")
-    scores = pd.read_csv("scores.csv", dtype={"enrol": str, "score": np.float32}, float_precision="round_trip")
+    scores = pd.read_csv("scores.csv", dtype={"enrol": str, "score": np.float32})
     assert pd.DataFrame(system.score(speakers, speakers)).to_dict() == scores.to_dict()
 
     printed = json.loads(command("validate", speakers, "--system", "ours.system", "--line", "gsm", "--json"))
     assert unguise.validate(speakers, system=system, line="gsm").cllr == printed["cllr"]
 
-    scores = pd.read_csv("scores.csv", float_precision="round_trip")
+    scores = pd.read_csv("scores.csv")
     evaluation = unguise.evaluate(scores.score, scores.label, speakers=scores.enrol)
     assert (
         evaluation.data
@@ -64,4 +63,4 @@ def test_training_scoring_and_validation(corpus, folder):
     assert evaluation.figures["det"]._repr_svg_().startswith("<svg")
     command("calibrate", "scores.csv", "--method", "bi-gaussian", "--out", "ratios.csv")
     ratios = unguise.calibrate(scores.score, scores.label, method="bi-gaussian").log10_lr(scores.score)
-    assert np.array_equal(ratios, pd.read_csv("ratios.csv", float_precision="round_trip").log10_lr)
+    assert np.array_equal(ratios, pd.read_csv("ratios.csv").log10_lr)

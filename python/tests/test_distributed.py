@@ -6,10 +6,9 @@ import signal
 
 import numpy as np
 import pytest
-from distributed import Client, LocalCluster
-
 import unguise
 import unguise.distributed
+from distributed import Client, LocalCluster
 
 
 @pytest.fixture

@@ -15,5 +15,5 @@ def test_the_examples(corpus, folder):
         # Only a Slurm cluster could run that one.
         code = compile(block, "python.md", "exec")
         if "SLURMCluster" not in block:
-            exec(code, names)
+            exec(code, names)  # noqa: S102
     assert len(blocks) >= 4 and names["findings"].log10_lr > 0

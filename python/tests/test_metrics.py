@@ -5,10 +5,9 @@ import warnings
 import lir.metrics
 import numpy as np
 import pytest
+import unguise
 from lir.data.models import LLRData
 from llreval.quick_eval import scoreslabels_2_eer_cllr_mincllr
-
-import unguise
 
 
 def sets():

@@ -1,6 +1,7 @@
 """Recordings, from files, from samples and from other toolkits' embeddings."""
 
 import json
+import math
 import os
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, TypeAlias
@@ -52,6 +53,11 @@ def _samples(values: ArrayLike, channel: int | None) -> NDArray[np.float32]:
     return np.ascontiguousarray(array / half - (array.dtype.kind == "u"), dtype=np.float32)
 
 
+def _is_empty(cell: object) -> bool:
+    """Whether a table's cell is empty, which pandas marks by NaN."""
+    return cell is None or str(cell) == "" or (isinstance(cell, float) and math.isnan(cell))
+
+
 def _index(channel: int | None, present: int) -> int:
     if channel is not None and not 1 <= channel <= present:
         raise UnguiseError(f"the samples have {present} channel(s), so there is no channel {channel}")
@@ -91,16 +97,16 @@ class Recording:
         elif isinstance(source, str | os.PathLike):
             self.path = os.fspath(source)
         elif source is not None:
-            if _is_audio(source):
-                source, rate = Audio(*source)  # type: ignore[misc, arg-type]
+            given: Any = source
+            if _is_audio(given):
+                given, rate = given
             if rate is None or rate != int(rate) or not 0 < rate < 2**32:
                 raise UnguiseError("samples need their rate in whole hertz, as in Audio(samples, 16000)")
-            self.samples, rate, channel = _samples(source, channel), int(rate), None
+            self.samples, rate, channel = _samples(given, channel), int(rate), None
         self.rate, self.name, self.channel, self.start, self.end = rate, name, channel, start, end
         self.regions = [(float(start), float(end)) for start, end in regions]
         self.annotation = annotation
-        # A table's empty cell is None or NaN.
-        self.labels = {key: str(value) for key, value in labels.items() if value not in (None, "") and value == value}
+        self.labels = {key: str(value) for key, value in labels.items() if not _is_empty(value)}
 
     def __repr__(self) -> str:
         return f"<Recording {self.name or self.path or 'in memory'} {self.labels}>"

@@ -50,11 +50,6 @@ pub fn run(data: &Path, context: &Context) -> Result<()> {
     let generic = generic.encode_generic(&system, context)?;
     let screening = crate::screening::train(&training, &system, context)?;
     let screener = &Screener::decode(&screening, system.clone())?;
-    crate::screening::print_confusion(
-        &[&held_out[..], &first_of_each(&reference, SESSION, 1)].concat(),
-        screener,
-        context,
-    )?;
     let bytes = trained.bytes.len() + generic.len() + screening.len();
     ensure!(bytes <= MAX_BYTES, "the system and its population take {bytes} bytes, over {MAX_BYTES}");
 

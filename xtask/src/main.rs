@@ -34,6 +34,8 @@ enum Chore {
     Builtin,
     /// Measure how often a second voice is caught, and how often one is heard where there is none
     Voices,
+    /// Measure the disguise screening on speakers that it was not trained on
+    Screening,
 }
 
 /// The repository's root.
@@ -54,6 +56,7 @@ fn main() -> anyhow::Result<()> {
     match chore {
         Chore::Accuracy(options) => accuracy::run(&data, &options),
         Chore::Bench(options) => bench::run(&data, &options),
+        Chore::Screening => screening::print_confusion(&data, &Context::under(root().join("target/builtin"), &Notes)),
         Chore::Voices => voices::run(&data),
         Chore::Builtin => builtin::run(&data, &Context::under(root().join("target/builtin"), &Notes)),
     }

@@ -1,5 +1,7 @@
 //! Trains the disguise screening on simulation, and measures it on other speakers.
 
+use std::path::Path;
+
 use anyhow::Result;
 use rayon::prelude::*;
 use unguise::screening::{Cues, Screener, VOICES, voice, voice_name, women};
@@ -7,7 +9,7 @@ use unguise::{Context, Digest, Recording, System};
 use unguise_audio::{Line, reverberate};
 use unguise_features::{Alteration, Degradation, degrade};
 
-use crate::corpora::{first_of_each, label, such_that};
+use crate::corpora::{SESSION, first_of_each, label, read, such_that};
 
 /// The cues of a recording in each voice, through a line, noise and length drawn for each.
 ///
@@ -55,8 +57,9 @@ pub fn train(background: &[Recording], system: &System, context: &Context) -> Re
 }
 
 /// Prints, for each true voice, the percentage of recordings in which each voice was found most probable.
-pub fn print_confusion(recordings: &[Recording], screener: &Screener, context: &Context) -> Result<()> {
-    context.monitor.note("measuring the screening");
+pub fn print_confusion(data: &Path, context: &Context) -> Result<()> {
+    let (screener, held_out) = (unguise::builtin::screener()?, crate::builtin::split_background(data, context)?.1);
+    let recordings = &[held_out, first_of_each(&read(data, "reference", context)?, SESSION, 1)].concat();
     let mut counts = [[0.0; VOICES]; VOICES];
     for (cues, woman, truth) in all_examples(&first_of_each(recordings, &["speaker"], 2), &screener.system, context)? {
         let probabilities = screener.probabilities(&cues, women([Some(if woman { "f" } else { "m" })]));

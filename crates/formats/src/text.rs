@@ -26,10 +26,12 @@ pub(crate) fn not_text(path: &Path, line: usize) -> Error {
     Error::at_line(path, line, "is not UTF-8 text\n  save it as UTF-8")
 }
 
+/// Every line then ends in `\n` alone, however it was saved.
 pub fn decode(path: &Path, bytes: &[u8]) -> Result<String> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let before = || text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
-    if malformed { Err(not_text(path, before().matches('\n').count() + 1)) } else { Ok(text.into_owned()) }
+    if malformed { Err(not_text(path, before().matches('\n').count() + 1)) } else { Ok(text) }
 }
 
 pub fn read_text(path: &Path) -> Result<String> {

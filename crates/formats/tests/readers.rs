@@ -20,6 +20,7 @@ fn fixture(name: &str) -> Vec<u8> {
 fn annotations() -> Vec<Vec<u8>> {
     let texts = [
         "0.5\t2.5\tZoë\r\n\\\t100\t3000\r\n2,5\t3,25\tofficer\r\n3.25\t5.75\tZoe\u{308}\r\n4\t4\tpoint\r\n",
+        "0.5\t2.5\tZoë\r3.25\t5.75\tZoë\r",
         ";; note\nSPKR-INFO a 1 <NA> <NA> <NA> unknown Zoë <NA>\nSPEAKER a 1 0.5 2.75 <NA> <NA> Zoë <NA> <NA>\nSPEAKER a 1 2.5 0.75 <NA> <NA> b <NA>\nSPEAKER a 1 3.25 2.5 <NA> <NA> Zoë <NA> <NA>",
         "\u{feff}Title;;\n;;\nSpeaker;Start;End\nZOË ;0,5;0:00:02,5\nZoë;0:03.25;5.75\n",
     ];

@@ -256,6 +256,11 @@ impl std::fmt::Display for Refusal {
 }
 
 impl Findings {
+    /// A ratio's interval. It comes from refitting the calibration, so the 2004 estimator has none.
+    pub fn interval(&self, evidence: &Evidence) -> Option<[LogLr; 2]> {
+        (self.estimator == Estimator::Logistic).then_some(evidence.interval)
+    }
+
     /// The path and the SHA-256 of each recording and annotation that was read.
     pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
         let population = self.population.recordings.iter().filter(|_| !self.population.generic);

@@ -28,8 +28,8 @@ const TYPICAL_F0_HZ: [f64; 2] = [115.0, 200.0];
 /// many semitones above those, every voice that keeps the pitch grows less likely, as a Gaussian of this deviation.
 const USUAL_SEMITONES: f64 = 3.0;
 const RISE_DEVIATION: f64 = 2.0;
-/// A voice this far above them is a shout or a falsetto, and has a calibration of its own.
-const EXTREME_SEMITONES: f64 = 12.0;
+/// The ordinary simulation rises no further. A higher voice is a shout or a falsetto, with a calibration of its own.
+const EXTREME_SEMITONES: f64 = 14.0;
 /// A figure of the F0 track needs no more points than this.
 const TRACK_POINTS: usize = 600;
 

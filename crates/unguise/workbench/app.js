@@ -20,7 +20,7 @@ const STEPS = [
   ["Population", population],
   ["Compare", compare],
 ];
-const [main, steps, caseName, saved] = ["main", "steps", "case-name", "saved"].map(
+const [main, steps, caseName, saved, footer] = ["main", "steps", "case-name", "saved", "footer"].map(
   (id) => /** @type {HTMLElement} */ (document.getElementById(id)),
 );
 
@@ -52,7 +52,7 @@ async function show() {
     if (path !== store?.path) store = path ? await open(path) : undefined;
     if (signal.aborted) return;
     if (!store || !path) {
-      [steps, caseName, saved].forEach((part) => fill(part));
+      [steps, caseName, saved, footer].forEach((part) => fill(part));
       return cases(main, await ask("start"));
     }
     const link = (/** @type {(typeof STEPS)[0]} */ [name], /** @type {number} */ index) => {
@@ -64,6 +64,8 @@ async function show() {
     caseName.textContent = store.file.reference ?? baseName(path);
     caseName.title = path;
     STEPS[step - 1][1](main, store, signal);
+    const next = steps.children[step]?.getAttribute("href");
+    fill(footer, next && h("a", { className: "button", href: next }, `Next: ${STEPS[step][0]}`));
     if (!main.contains(document.activeElement)) main.focus();
   } catch (error) {
     fill(main, note(error, "bad"), h("a", { href: "#" }, "All cases"));

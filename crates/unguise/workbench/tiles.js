@@ -8,8 +8,8 @@ const ROWS = 128;
 const MAX_TILES = 400;
 const AT_ONCE = 3;
 /** The spectrogram is black this far below the recording's peak, and white this much further down. */
-const BLACK_DB = 32;
-const RANGE_DB = 52;
+const BLACK_DB = 17;
+const RANGE_DB = 50;
 
 /** `numbers` holds each column's lowest sample, highest sample and F0. `reach` is how much was decoded when it was made.
  * @typedef {{ start: number, step: number, numbers: Float32Array, image: OffscreenCanvas, reach: number }} Tile */

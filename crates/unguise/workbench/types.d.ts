@@ -85,7 +85,7 @@ interface Pair {
   result?: {
     ratio: string;
     log10_lr: number;
-    interval: [string, string];
+    interval: [string, string] | null;
     verbal: string;
     restored_semitones: number | null;
   };

@@ -18,6 +18,8 @@ use clusters::Sequence;
 pub const CELL_FRAMES: usize = 50;
 /// Fewer cells than this are not split.
 const MIN_CELLS: usize = 11;
+/// A voice with fewer cells than this, three seconds, is never clear.
+const MIN_CLEAR_CELLS: usize = 6;
 /// A group is judged by no more than this many of its cells.
 const JUDGED_CELLS: usize = 120;
 /// The evidence of two voices is a weighted sum of the halves' PLDA score, the log of the distance between their
@@ -135,7 +137,11 @@ impl<'a> Voices<'a> {
         let distance: f32 = first.iter().zip(second).map(|(a, b)| (a - b).powi(2)).sum();
         let size = 1.0 / groups.iter().map(|cells| 1.0 / cells.len() as f64).sum::<f64>();
         let terms = [score.into(), f64::from(distance).ln(), size.min(MAX_SIZE).ln()];
-        Ok((score, terms.iter().zip(WEIGHTS).map(|(term, weight)| term * weight).sum()))
+        let evidence: f64 = terms.iter().zip(WEIGHTS).map(|(term, weight)| term * weight).sum();
+        Ok((
+            score,
+            if groups.iter().any(|cells| cells.len() < MIN_CLEAR_CELLS) { evidence.min(CLEAR) } else { evidence },
+        ))
     }
 
     fn sequence(&self, cells: &[usize]) -> Sequence {

@@ -52,14 +52,15 @@ fn comparison(findings: &Findings, pair: &Comparison) -> String {
     match &pair.outcome {
         Outcome::Refused { refusal: reason } => format!("{title}\n{}\n", refusal(reason)),
         Outcome::Weighed { evidence, verbal, calibration, hypotheses } => {
-            let ([low, high], lr) = (evidence.interval, evidence.log10_lr);
+            let (lr, interval) = (evidence.log10_lr, findings.interval(evidence));
+            let interval = interval.map(|[low, high]| format!("; 95 % interval {low} to {high}")).unwrap_or_default();
             let validation = &findings.calibrations[*calibration].validation;
             let limits = [
                 (evidence.bounded, "held at the validation's bound"),
                 (evidence.mismatch_chance >= 0.5, "allows for a population that may not fit"),
             ];
             let lines = labelled([
-                ("Likelihood ratio", format!("{lr} (log10 {:.2}; 95 % interval {low} to {high})", lr.log10())),
+                ("Likelihood ratio", format!("{lr} (log10 {:.2}{interval})", lr.log10())),
                 ("In words", verbal.clone()),
                 ("Disguise", hypotheses.iter().map(|one| hypothesis(findings, one)).collect::<Vec<_>>().join("; ")),
                 ("Limited", limits.iter().filter(|limit| limit.0).map(|limit| limit.1).collect::<Vec<_>>().join("; ")),

@@ -14,6 +14,9 @@ use crate::{Context, Population, Recording, Result, System, builtin, systems};
 #[serde(default, deny_unknown_fields)]
 pub struct PopulationChoice {
     pub path: Option<PathBuf>,
+    /// What a report calls it, if not by its path.
+    #[serde(skip)]
+    pub name: Option<String>,
     /// In place of a path. With neither, the generic population is used.
     #[serde(skip)]
     pub recordings: Vec<Recording>,
@@ -44,7 +47,11 @@ impl PopulationChoice {
         let mut population = match &self.path {
             _ if self.is_generic() => builtin::population()?.narrowed(&self.filters)?,
             path => Population::read(
-                &path.as_ref().map_or("as given".into(), |path| path.display().to_string()),
+                &self
+                    .name
+                    .clone()
+                    .or(path.as_ref().map(|path| path.display().to_string()))
+                    .unwrap_or("as given".into()),
                 recordings,
                 &self.filters,
                 &system,

@@ -159,7 +159,11 @@ impl CaseFile {
     pub fn population(&self, path: &Path) -> PopulationChoice {
         let place =
             |name: &std::path::PathBuf| resolve(path.parent().unwrap_or(Path::new("")), &name.to_string_lossy());
-        PopulationChoice { path: self.population.path.as_ref().map(place), ..self.population.clone() }
+        PopulationChoice {
+            path: self.population.path.as_ref().map(place),
+            name: self.population.path.as_ref().map(|name| name.display().to_string()),
+            ..self.population.clone()
+        }
     }
 
     /// Its options and its words, for these recordings.

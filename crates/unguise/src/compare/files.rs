@@ -31,9 +31,10 @@ pub fn table(findings: &Findings) -> Vec<u8> {
         let exhibit = &findings.questioned[comparison.questioned];
         let (ratios, refusal, verbal) = match &comparison.outcome {
             Outcome::Weighed { evidence, verbal, .. } => {
-                let ratios =
-                    [evidence.log10_lr, evidence.log10_lr_unbounded, evidence.interval[0], evidence.interval[1]];
-                (ratios.map(|ratio| format!("{:.6}", ratio.log10())), String::new(), verbal.as_str())
+                let [low, high] = findings.interval(evidence).map_or([None; 2], |ends| ends.map(Some));
+                let ratios = [Some(evidence.log10_lr), Some(evidence.log10_lr_unbounded), low, high];
+                let ratios = ratios.map(|ratio| ratio.map(|ratio| format!("{:.6}", ratio.log10())).unwrap_or_default());
+                (ratios, String::new(), verbal.as_str())
             }
             Outcome::Refused { refusal } => (Default::default(), refusal.to_string(), ""),
         };

@@ -71,8 +71,10 @@ fn pairs(findings: &Findings, unseen: bool) -> Vec<Value> {
                     "bounds": [validation.bounds.lower.to_string(), validation.bounds.upper.to_string()],
                 });
                 if !unseen {
-                    let (interval, restored) =
-                        (evidence.interval.map(|end| end.to_string()), hypotheses[0].restored_semitones);
+                    let (interval, restored) = (
+                        findings.interval(evidence).map(|ends| ends.map(|end| end.to_string())),
+                        hypotheses[0].restored_semitones,
+                    );
                     shown["result"] = json!({ "ratio": evidence.log10_lr.to_string(), "log10_lr": evidence.log10_lr, "interval": interval, "verbal": verbal, "restored_semitones": restored });
                 }
             }

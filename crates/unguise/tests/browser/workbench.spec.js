@@ -6,7 +6,7 @@ import { picture, test } from "./bench.js";
 import { speak, wav } from "./sounds.js";
 
 const press = (page, name) => page.getByRole("button", { name, exact: true }).first().click();
-const step = (page, name) => page.getByRole("link", { name }).click();
+const step = (page, name) => page.getByRole("navigation").getByRole("link", { name }).click();
 const saved = (page) => expect(page.locator("#saved")).toHaveText("Saved");
 
 function makePopulation(folder) {

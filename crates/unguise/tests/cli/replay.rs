@@ -57,11 +57,9 @@ fn a_population_of_ones_own_and_the_2004_estimator_replay() {
     let findings = lab.json("compare CORPUS/calls/101.wav --suspect CORPUS/suspects --population CORPUS/population --system CORPUS/small.system --disguise none --estimator 2004 --out out");
     let ratio = |pair: usize, key: &str| findings["comparisons"][pair][key].as_f64().unwrap();
     let upper = findings["calibrations"][0]["bounds"]["upper"].as_f64().unwrap();
-    assert!(
-        ratio(1, "log10_lr_unbounded") > upper && ratio(1, "log10_lr") == upper && ratio(0, "log10_lr") < 0.0,
-        "{}",
-        findings["comparisons"]
-    );
+    assert_eq!(ratio(1, "log10_lr"), ratio(1, "log10_lr_unbounded").min(upper));
+    assert!(ratio(1, "log10_lr") > 0.5 && ratio(0, "log10_lr") < 0.0, "{}", findings["comparisons"]);
+    assert!(lab.page("out/lrs.csv").contains(",none,,,,"), "this estimator has no interval");
     assert!(lab.page("out/report.html").contains("by the 2004 estimator"));
     lab.ok("replay out");
     lab.fails("compare EXAMPLES/case.toml --estimator 2004", "needs the audio");

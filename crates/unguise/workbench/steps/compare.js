@@ -11,7 +11,7 @@ function outcome({ questioned, suspect, refusal, result }) {
       "p",
       { className: "figure", "data-log10-lr": result.log10_lr },
       `Likelihood ratio ${result.ratio} `,
-      h("small", {}, `95 % interval ${result.interval.join(" to ")}`),
+      result.interval && h("small", {}, `95 % interval ${result.interval.join(" to ")}`),
     );
   return h(
     "div",
