@@ -3,8 +3,6 @@
 //! After Haitsma and Kalker (2002): each step yields one bit for each pair of neighbouring bands, the sign of the
 //! change over time of their level difference. Copies share most bits at one time offset; other speech shares half.
 
-use std::collections::HashMap;
-
 use crate::Detection;
 use crate::bands::BANDS;
 use crate::mel::log_floored;
@@ -69,6 +67,8 @@ pub struct FingerprintIndex<'a> {
     prints: Vec<&'a Fingerprint>,
     /// Key, recording and step, sorted.
     entries: Vec<(u32, u32, u32)>,
+    /// One bit for each key, set if it has entries. Most of a query's keys have none.
+    present: Vec<u64>,
 }
 
 impl<'a> FingerprintIndex<'a> {
@@ -79,27 +79,28 @@ impl<'a> FingerprintIndex<'a> {
             entries.extend(print.keys().step_by(INDEX_STRIDE).map(|(step, key)| (key, recording as u32, step as u32)));
         }
         entries.sort_unstable();
-        FingerprintIndex { prints, entries }
+        let mut present = vec![0; (1 << (BITS + 4)) / 64];
+        entries.iter().for_each(|&(key, ..)| present[key as usize / 64] |= 1 << (key % 64));
+        FingerprintIndex { prints, entries, present }
     }
 
     /// The indexed recordings that share at least 2.5 s of speech with `query`, in order.
     pub fn copies_of(&self, query: &Fingerprint) -> Vec<usize> {
         // A key that is everywhere points nowhere, and would make the search quadratic.
         const MAX_HITS: usize = 256;
-        let mut votes: HashMap<(u32, isize), u32> = HashMap::new();
-        for (step, key) in query.keys() {
+        let mut votes: Vec<(u32, i32)> = Vec::new();
+        for (step, key) in query.keys().filter(|&(_, key)| self.present[key as usize / 64] >> (key % 64) & 1 == 1) {
             let hits = self.entries[self.entries.partition_point(|entry| entry.0 < key)..].iter();
             for &(_, recording, place) in hits.take_while(|entry| entry.0 == key).take(MAX_HITS) {
-                *votes.entry((recording, step as isize - place as isize)).or_default() += 1;
+                votes.push((recording, step as i32 - place as i32));
             }
         }
-        let mut copies: Vec<usize> = (votes.into_iter())
-            .filter(|&((recording, offset), votes)| {
-                votes >= 2 && query.bit_errors(self.prints[recording as usize], offset) <= MAX_BIT_ERRORS
-            })
-            .map(|((recording, _), _)| recording as usize)
-            .collect();
-        copies.sort_unstable();
+        votes.sort_unstable();
+        let is_copy = |&(recording, offset): &(u32, i32)| {
+            query.bit_errors(self.prints[recording as usize], offset as isize) <= MAX_BIT_ERRORS
+        };
+        let seconded = votes.chunk_by(|a, b| a == b).filter(|same| same.len() >= 2).map(|same| same[0]);
+        let mut copies: Vec<usize> = seconded.filter(is_copy).map(|vote| vote.0 as usize).collect();
         copies.dedup();
         copies
     }

@@ -18,7 +18,9 @@ pyo3::create_exception!(
 );
 
 /// The process that made the pool, since its threads do not survive a fork, and the number of threads asked for.
-static POOL: Mutex<(Option<(u32, Arc<ThreadPool>)>, usize)> = Mutex::new((None, 0));
+static POOL: Mutex<(Option<ProcessPool>, usize)> = Mutex::new((None, 0));
+/// A process's id, and its threads.
+type ProcessPool = (u32, Arc<ThreadPool>);
 
 struct Watch {
     notes: Sender<Option<String>>,

@@ -16,6 +16,8 @@ use crate::call::{call, invalid, json, options};
 use crate::recording::{Given, Recordings};
 use crate::system::System;
 
+type NamedSvg = (String, String);
+
 #[pyclass(frozen, module = "unguise._native")]
 pub struct Findings(unguise_report::Findings);
 
@@ -109,7 +111,7 @@ pub fn evaluate(
     same: PyReadonlyArray1<bool>,
     coded: [Coded; 2],
     prior: f64,
-) -> PyResult<(String, String, Vec<(String, String)>)> {
+) -> PyResult<(String, String, Vec<NamedSvg>)> {
     let (file, scores, same) =
         (file.map(options::<ScoreFile>).transpose()?, scores.as_array().to_vec(), same.as_array().to_vec());
     let [speakers, groups] = coded.map(|(codes, names)| (codes.as_array().to_vec(), names));

@@ -162,7 +162,11 @@ pub fn check_free(path: &Path, folder: bool, force: bool) -> Result<()> {
 /// Fails if `path` is one of the `inputs`, which are only ever read.
 pub fn check_not_input<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
     let Ok(target) = path.canonicalize() else { return Ok(()) };
-    if inputs.into_iter().any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
+    // A size takes one call to find, and a canonical path one for each of its parts.
+    let size = |path: &Path| path.metadata().map(|metadata| metadata.len()).ok();
+    let own_size = size(&target);
+    let is_target = |input: &Path| size(input) == own_size && input.canonicalize().is_ok_and(|input| input == target);
+    if inputs.into_iter().any(is_target) {
         return Err(Error::input(path.display(), "is an input, and inputs are never overwritten\n  give another name"));
     }
     Ok(())

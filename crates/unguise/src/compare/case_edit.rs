@@ -6,11 +6,10 @@ use super::CaseFile;
 
 /// A value as a table or as a list of tables, where it is one.
 fn unfolded(item: Item) -> Item {
-    let mut item = item
-        .into_table()
-        .map(Item::Table)
-        .or_else(|item| item.into_array_of_tables().map(Item::ArrayOfTables))
-        .unwrap_or_else(|item| item);
+    let mut item = match item.into_table() {
+        Ok(table) => Item::Table(table),
+        Err(item) => item.into_array_of_tables().map_or_else(|item| item, Item::ArrayOfTables),
+    };
     let tables = item.as_array_of_tables_mut().into_iter().flat_map(|tables| tables.iter_mut());
     for turns in tables.filter_map(|table| table.get_mut("turns")?.as_array_mut()) {
         turns.iter_mut().for_each(|turn| turn.decor_mut().set_prefix("\n  "));

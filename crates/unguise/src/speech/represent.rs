@@ -1,8 +1,9 @@
 //! Treats takes and has a system's engines represent them, through the cache.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 use unguise_audio::Signal;
 use unguise_engines::{Measurement, Representation, Tensors};
