@@ -14,6 +14,7 @@ use crate::{Error, Moments, Result, Weighted};
 
 /// A separated coefficient moves by about one logit a step, so its curvature is still above rounding after these.
 const MAX_STEPS: usize = 26;
+const SAMPLE_ROWS: usize = 1 << 16;
 const SETTLED: f64 = 1e-7;
 const MOVING: f64 = 1e-3;
 
@@ -85,6 +86,21 @@ impl Data<'_> {
         shards.into_iter().fold(zero(), |sums, part| (sums.0 + part.0, sums.1 + part.1, sums.2 + part.2))
     }
 
+    /// For very many rows, the standardised coefficients of a sample, which save most of the steps.
+    fn rough(&self, scales: &[Moments]) -> Option<Col<f64>> {
+        let stride = Some(self.rows / SAMPLE_ROWS).filter(|&stride| stride > 2)?;
+        // Lists often repeat with some period, so the place within each stride varies.
+        let pick = |row: usize| row * stride + (row.wrapping_mul(0x9E37_79B9) >> 8) % stride;
+        let column = |(column, scale): (&Vec<f64>, &Moments)| {
+            Vec::from_iter((0..SAMPLE_ROWS).map(|row| scale.standardise(column[pick(row)])))
+        };
+        let predictors = Vec::from_iter(self.predictors.iter().zip(scales).map(column));
+        let fit = Data { predictors: &predictors, rows: SAMPLE_ROWS, outcome: &|row| (self.outcome)(pick(row)) }
+            .fit()
+            .ok()?;
+        (!fit.separated.contains(&true)).then(|| Col::from_fn(fit.coefficients.len(), |k| fit.coefficients[k]))
+    }
+
     pub fn fit(&self) -> Result<Fit> {
         let scales: Vec<Moments> = self.predictors.iter().map(|column| Moments::of(column.iter().copied())).collect();
         let (count, mut standard) = (scales.len() + 1, Col::zeros(scales.len() + 1));
@@ -92,6 +108,10 @@ impl Data<'_> {
         let spectrum = curvature.self_adjoint_eigenvalues(Side::Lower).map_err(|_| Error::Collinear)?;
         if !spectrum.iter().all(|value| *value > 1e-10 * spectrum[count - 1]) {
             return Err(Error::Collinear);
+        }
+        let start = self.rough(&scales).map(|rough| (self.newton(&scales, &rough), rough));
+        if let Some((sums, rough)) = start.filter(|(sums, _)| sums.0 < loss) {
+            ((loss, gradient, curvature), standard) = (sums, rough);
         }
         let (mut covariance, mut step) = (Mat::zeros(count, count), Col::zeros(count));
         for _ in 0..MAX_STEPS {
@@ -159,6 +179,14 @@ mod tests {
 
     fn column(value: impl Fn(usize) -> usize) -> Vec<f64> {
         (0..120).map(|row| value(row) as f64).collect()
+    }
+
+    #[test]
+    fn very_many_rows_give_the_true_coefficients() {
+        let predictors = [Vec::from_iter((0..4 * SAMPLE_ROWS).map(|row| (row % 100) as f64))];
+        let outcome = |row: usize| (1.0 / (1.0 + (4.0 - 0.1 * predictors[0][row]).exp())).into();
+        let fit = Data { predictors: &predictors, rows: 4 * SAMPLE_ROWS, outcome: &outcome }.fit().unwrap();
+        assert!((fit.coefficients[0] + 4.0).abs() < 1e-8 && (fit.coefficients[1] - 0.1).abs() < 1e-8);
     }
 
     #[test]

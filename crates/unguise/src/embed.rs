@@ -32,13 +32,16 @@ fn measure(recording: &Recording, system: &System, all_frames: bool, context: &C
     ))
 }
 
-/// With `all_frames`, speech detection is skipped.
+/// With `all_frames`, speech detection is skipped. A list of embeddings stands for itself.
 pub fn represent(
     recordings: &[Recording],
     system: &System,
     all_frames: bool,
     context: &Context,
 ) -> Result<Vec<Representation>> {
+    if !recordings.iter().any(Recording::is_audio) {
+        return recordings.iter().map(|recording| system.members[0].stored(recording).map(Representation)).collect();
+    }
     let mut representations = Vec::new();
     context.waves(
         "embedding",

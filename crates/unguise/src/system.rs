@@ -136,15 +136,20 @@ pub(crate) fn other_kind(recording: &Recording) -> Error {
 }
 
 impl Member {
-    /// The embedding that a `recording` is, as this engine's measurement.
+    /// The embedding that a `recording` is, if this engine stands for another toolkit.
     pub(crate) fn given(&self, recording: &Recording) -> Result<Measurement> {
-        let dim = self.engine.embedding_dim().filter(|_| self.design.recipe.network == Some(NetworkKind::External));
-        match (&recording.content, dim) {
+        let is_external = self.design.recipe.network == Some(NetworkKind::External);
+        if is_external { self.stored(recording).map(Measurement) } else { Err(other_kind(recording)) }
+    }
+
+    /// The embedding that a `recording` is, on the user's word that this engine made it.
+    pub(crate) fn stored(&self, recording: &Recording) -> Result<Vec<f32>> {
+        match (&recording.content, self.engine.embedding_dim()) {
             (Content::Embedding(vector), Some(dim)) if vector.len() != dim => {
                 Err(recording.error(format!("has {} numbers, and the system takes {dim}", vector.len())))
             }
             (Content::Embedding(vector), Some(_)) if vector.iter().map(|x| x * x).sum::<f32>().is_normal() => {
-                Ok(Measurement(vector.to_vec()))
+                Ok(vector.to_vec())
             }
             (Content::Embedding(_), Some(_)) => Err(recording.error("is an embedding that is zero or not finite")),
             _ => Err(other_kind(recording)),

@@ -58,7 +58,9 @@ impl Session<'_> {
         check_not_input(&arguments.out, arguments.trials.as_deref())?;
         let request =
             crate::score::Request { enrol: &enrol, test: &test, cohort: &cohort, trials: arguments.trials.as_deref() };
-        let system = systems::find_for(&enrol, arguments.system.system.as_deref(), &self.context)?;
+        // Embeddings meet audio only under a system that the user names.
+        let given = [&test, &cohort].into_iter().find(|side| side.iter().any(|one| !one.is_audio()));
+        let system = systems::find_for(given.unwrap_or(&enrol), arguments.system.system.as_deref(), &self.context)?;
         let trials = crate::score::write(&request, &system, &arguments.out, &self.context)?;
         self.wrote(&arguments.out, format!("{trials} score(s) by {}", system.name))
     }

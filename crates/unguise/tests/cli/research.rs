@@ -238,6 +238,13 @@ fn kaldi_folders_and_archives_go_in_and_out() {
             && (rows[5][2].parse::<f32>().unwrap() - 1.0).abs() < 1e-5
             && rows[5][3] == "target"
     );
+    lab.ok("score --enrol data/vectors.ark --test data --system CORPUS/small.system --out stored.csv");
+    lab.ok("score --enrol data --test data --system CORPUS/small.system --out heard.csv");
+    assert_eq!(lab.rows("stored.csv"), lab.rows("heard.csv"));
+    lab.fails(
+        "score --enrol data --test data/vectors.ark --out unnamed.csv",
+        "is audio, and the system takes embeddings",
+    );
     lab.text("data/wav.scp", "r1 touch ran |\n");
     lab.fails("inspect data", "wav.scp, line 1: names a command, and commands are never run");
 }
