@@ -31,18 +31,18 @@ const UNSCREENED: &str = "normal, none";
 const CHANGED: &str = "mean of changed";
 
 /// A system, a run, a row, and the most that each column may be. The limits are the project's targets, except that
-/// those for the changed voices of `acted` lie just above what is reached, to catch a regression.
+/// those for `campplus` on the changed voices of `acted` lie just above what is reached, to catch a regression.
 const LIMITS: &[(&str, &str, &str, Figures)] = &[
     ("builtin", "simulated", UNSCREENED, [2.5, 0.15, ANY, ANY, ANY, 2.0]),
     ("builtin", "simulated", CHANGED, [13.5, 0.5, 5.0, 1.0, 10.0, 2.0]),
     ("builtin", "acted", UNSCREENED, [ANY, 0.85, 5.0, 1.0, ANY, ANY]),
     ("builtin", "acted", NORMAL, [ANY, 0.85, 5.0, 1.0, ANY, ANY]),
-    ("builtin", "acted", CHANGED, [ANY, 1.05, 5.0, 1.0, 10.0, ANY]),
+    ("builtin", "acted", CHANGED, [ANY, 1.0, 5.0, 1.0, 10.0, ANY]),
     ("builtin", "acted-generic", NORMAL, [ANY, 0.999, 5.0, 1.0, ANY, ANY]),
     ("campplus", "simulated", UNSCREENED, [ANY, 0.06, ANY, ANY, ANY, 2.0]),
     ("campplus", "simulated", CHANGED, [5.0, 0.22, 5.0, 1.0, 10.0, 2.0]),
     ("campplus", "acted", UNSCREENED, [ANY, 0.22, 5.0, 1.0, ANY, ANY]),
-    ("campplus", "acted", CHANGED, [26.0, 0.85, 5.0, 1.0, 10.0, 10.0]),
+    ("campplus", "acted", CHANGED, [23.0, 0.8, 5.0, 1.0, 10.0, 10.0]),
 ];
 /// The most Cllr that screening may cost the normal voices of `simulated`.
 const MAX_SCREENING_LOSS: f64 = 0.03;

@@ -81,10 +81,20 @@ fn figures(counts: &Classes<Counts>, times: &[f32]) -> Option<[f64; 2]> {
     Some([Hull::of(&binned).eer(), (costs.same / totals.same + costs.different / totals.different) / (2.0 * LN_2)])
 }
 
+/// Halves the values among the `threads`, since the standard library sorts a part much faster than rayon does.
+fn sort(values: &mut [Owned], threads: usize) {
+    let order = |a: &Owned, b: &Owned| a.value.total_cmp(&b.value);
+    if threads < 2 || values.len() < 1 << 16 {
+        return values.sort_unstable_by(order);
+    }
+    let (low, _, high) = values.select_nth_unstable_by(values.len() / 2, order);
+    rayon::join(|| sort(low, threads / 2), || sort(high, threads.div_ceil(2)));
+}
+
 /// Ranks the trials, and gives intervals if they have enough owners.
 pub fn rank(mut trials: Classes<Vec<Owned>>) -> Result<(Ranked, Option<Intervals>)> {
     for values in [&mut trials.same, &mut trials.different] {
-        values.par_sort_unstable_by(|a, b| a.value.total_cmp(&b.value));
+        sort(values, rayon::current_num_threads());
     }
     let all = || trials.same.iter().chain(&trials.different);
     let units = all().map(|x| x.owner as usize % MAX_UNITS + 1).max().unwrap_or(1);

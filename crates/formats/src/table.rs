@@ -38,6 +38,14 @@ fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
     csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes())
 }
 
+/// `str::trim`, which is slow enough to matter over millions of cells that need none.
+#[inline]
+fn trimmed(cell: &str) -> &str {
+    let is_bare =
+        [cell.as_bytes().first(), cell.as_bytes().last()].iter().flatten().all(|byte| byte.is_ascii_graphic());
+    if is_bare { cell } else { cell.trim() }
+}
+
 /// Whether a file's first bytes are those of a workbook.
 pub fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04")
@@ -143,7 +151,7 @@ impl<'a> Table<'a> {
         let (mut reader, mut record, mut count) = (reader(&self.text, self.delimiter), StringRecord::new(), 0);
         while reader.read_record(&mut record).map_err(|cause| Error::new(self.path.display(), cause))? {
             count += 1;
-            if count <= self.skipped || record.iter().all(|cell| cell.trim_start().is_empty()) {
+            if count <= self.skipped || record.iter().all(|cell| trimmed(cell).is_empty()) {
                 continue;
             }
             let row = Row { table: self, record: &record };
@@ -175,11 +183,13 @@ impl<'a> Row<'a> {
         Error::new(self.place(), cause)
     }
 
+    #[inline]
     pub fn cell(&self, column: usize) -> &'a str {
-        self.record.get(column).unwrap_or_default().trim()
+        trimmed(self.record.get(column).unwrap_or_default())
     }
 
     /// A cell that must not be empty.
+    #[inline]
     pub fn filled(&self, column: usize) -> Result<&'a str> {
         Some(self.cell(column))
             .filter(|cell| !cell.is_empty())
@@ -187,12 +197,14 @@ impl<'a> Row<'a> {
     }
 
     /// A decimal comma counts only where commas do not separate the cells.
+    #[inline]
     fn parse(&self, text: &str) -> Option<f64> {
         let with_comma = || text.replacen(',', ".", 1).parse().ok().filter(|_| self.table.delimiter != b',');
         text.parse::<f64>().ok().or_else(with_comma).filter(|number| !number.is_nan())
     }
 
     /// A number other than NaN.
+    #[inline]
     pub fn number(&self, column: usize) -> Result<f64> {
         let cell = self.filled(column)?;
         self.parse(cell)
@@ -224,6 +236,7 @@ pub fn text_cell(text: &str) -> Cow<'_, str> {
 }
 
 /// The text that [`text_cell`] was given.
+#[inline]
 pub fn unguarded(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|text| text.starts_with(['=', '+', '-', '@'])).unwrap_or(cell)
 }
