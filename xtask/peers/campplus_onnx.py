@@ -1,7 +1,7 @@
 """CAM++ as an ONNX graph, for timing onnxruntime and for testing `systems import`.
 
 usage: campplus_onnx.py export CAMPPLUS.system OUT.onnx
-       campplus_onnx.py time MODEL.onnx FRAMES     prints the seconds of the fastest run, on one thread
+       campplus_onnx.py time MODEL.onnx FRAMES.f32     prints the seconds of the fastest run on one thread, then the embedding
 """
 
 import sys
@@ -103,17 +103,17 @@ def export(system: str, out: str) -> None:
     onnx.save(helper.make_model(body, opset_imports=[helper.make_opsetid("", 13)], ir_version=8), out)
 
 
-def fastest(model: str, frames: int) -> float:
+def fastest(model: str, frames: str) -> list[float]:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
-    features = np.random.default_rng(0).normal(size=(1, frames, 80)).astype(np.float32)
+    features = np.fromfile(frames, "<f4").reshape(1, -1, 80)
     times = []
     for _ in range(RUNS):
         start = time.perf_counter()
-        session.run(None, {"feature": features})
+        embedding = session.run(None, {"feature": features})[0][0]
         times.append(time.perf_counter() - start)
-    return min(times)
+    return [min(times), *embedding.tolist()]
 
 
 if __name__ == "__main__":
@@ -121,6 +121,6 @@ if __name__ == "__main__":
         case ["export", system, out]:
             export(system, out)
         case ["time", model, frames]:
-            print(fastest(model, int(frames)))
+            print(*fastest(model, frames))
         case _:
             sys.exit(__doc__)

@@ -14,7 +14,7 @@ use unguise_engines::shards::Source;
 use unguise_features::{FrontEnd, MeanNormalisation, Speech};
 use unguise_formats::kaldi::read_vectors;
 
-use super::{kaldi_models, print_row, run_peer, timed};
+use super::{kaldi_models, largest_gap, print_row, run_peer, timed};
 use crate::corpora::read;
 
 const MFCC: &str = "compute-mfcc-feats --sample-frequency=8000 --low-freq=200 --high-freq=3500 --num-ceps=20 --dither=0 scp:wav.scp ark:mfcc.ark";
@@ -43,10 +43,6 @@ fn write_pcm(recording: &Recording, path: &Path, context: &Context) -> Result<()
         .iter()
         .try_for_each(|sample| writer.write_sample((sample * 32_768.0) as i16))?;
     Ok(writer.finalize()?)
-}
-
-fn largest_gap(pairs: impl Iterator<Item = (f32, f32)>) -> f32 {
-    pairs.map(|(ours, theirs)| (ours - theirs).abs()).fold(0.0, f32::max)
 }
 
 impl Bench<'_> {

@@ -51,6 +51,10 @@ fn run_peer(command: &mut Command) -> Result<(String, String)> {
     Ok((String::from_utf8(output.stdout)?, String::from_utf8(output.stderr)?))
 }
 
+fn largest_gap(pairs: impl Iterator<Item = (f32, f32)>) -> f32 {
+    pairs.map(|(ours, theirs)| (ours - theirs).abs()).fold(0.0, f32::max)
+}
+
 fn print_row(stage: &str, ours_s: f64, theirs_s: f64) {
     println!("{stage:44}{ours_s:10.4}{theirs_s:10.4}{:8.2}", theirs_s / ours_s);
 }

@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 use unguise::Context;
 use unguise_engines::campplus::{BANDS, CamPlusPlus};
 use unguise_engines::{Network, Tensors};
 use unguise_features::Frames;
 
-use super::{print_row, run_peer, timed};
+use super::{largest_gap, print_row, run_peer, timed};
 
 /// As many as the peer's script makes. The fastest run of each counts.
 const RUNS: usize = 7;
@@ -25,8 +25,15 @@ pub fn run(python: &Path, folder: &Path, context: &Context) -> Result<()> {
         let frames = Frames { dim: BANDS, values: unguise_audio::noise(16_000, 100 * seconds * BANDS, 0.0, 0).samples };
         let ours = (0..RUNS)
             .try_fold(f64::MAX, |best, _| timed(|| Ok(network.run(&frames)?)).map(|(time_s, _)| best.min(time_s)))?;
-        let theirs = run_peer(Command::new(python).arg(&script).arg("time").arg(&model).arg(frames.len().to_string()))?;
-        print_row(&format!("CAM++, {seconds} s"), ours, theirs.0.trim().parse()?);
+        let input = folder.join("frames.f32");
+        std::fs::write(&input, Vec::from_iter(frames.values.iter().flat_map(|value| value.to_le_bytes())))?;
+        let printed = run_peer(Command::new(python).arg(&script).arg("time").args([&model, &input]))?.0;
+        let printed = printed.split_whitespace().map(str::parse).collect::<Result<Vec<f32>, _>>()?;
+        let (theirs, embedding) = printed.split_first().context("the peer printed nothing")?;
+        print_row(&format!("CAM++, {seconds} s"), ours, f64::from(*theirs));
+        let gap = largest_gap(network.run(&frames)?.into_iter().zip(embedding.iter().copied()));
+        println!("  the embeddings differ by up to {gap:.0e}");
+        ensure!(embedding.len() == network.dim() && gap < 0.01, "the embeddings disagree");
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use unguise::Context;
 use unguise::simulate::Simulation;
 use unguise_audio::Line;
@@ -41,6 +41,7 @@ pub fn run(data: &Path, python: &Path, folder: &Path, context: &Context) -> Resu
         let close =
             count(&|ours, theirs| (ours / theirs - 1.0).abs() <= 0.05) / count(&|ours, theirs| ours * theirs > 0.0);
         println!("  voicing agrees in {:.2} %, and F0 within 5 % in {:.2} %", 100.0 * voicing, 100.0 * close);
+        ensure!(voicing >= 0.95 && close >= 0.98, "the tracks disagree");
     }
     Ok(())
 }
