@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use unguise_formats::text::read_text;
 use unguise_report::{Exhibit, FORMAT, Findings};
@@ -30,14 +30,15 @@ pub struct Replay {
     pub made_by: String,
 }
 
-pub fn read_findings(path: &Path) -> Result<Findings> {
+/// The findings, and the JSON that they were written as.
+pub(crate) fn read_findings(path: &Path) -> Result<(Findings, Value)> {
     let unusable =
         |cause: &dyn std::fmt::Display| Error::input(path.display(), format!("holds no usable findings: {cause}"));
     let value: Value = serde_json::from_str(&read_text(path)?).map_err(|cause| unusable(&cause))?;
     if let Some(format) = value["format"].as_u64().filter(|&format| format > FORMAT.into()) {
         return Err(unusable(&format!("its format {format} is newer than this program's {FORMAT}\n  update unguise")));
     }
-    serde_json::from_value(value).map_err(|cause| unusable(&cause))
+    Ok((Findings::deserialize(&value).map_err(|cause| unusable(&cause))?, value))
 }
 
 /// Finds the files that findings name.
@@ -126,7 +127,7 @@ fn brief(value: &Value) -> String {
 /// `path` is `findings.json` or its folder. Files that have moved apart from it are looked for in the folders `from`.
 pub fn replay(path: &Path, from: &[PathBuf], context: &Context) -> Result<Replay> {
     let path = if path.is_dir() { path.join("findings.json") } else { path.into() };
-    let old = read_findings(&path)?;
+    let (old, was) = read_findings(&path)?;
     let elsewhere = from
         .iter()
         .flat_map(|folder| walkdir::WalkDir::new(folder).sort_by_file_name())
@@ -187,18 +188,8 @@ pub fn replay(path: &Path, from: &[PathBuf], context: &Context) -> Result<Replay
         scale: old.scale.clone(),
         laboratory: false,
     };
-    let new = compare(
-        &request,
-        &Method {
-            system: &system,
-            population: &population,
-            allowances: &builtin::allowances(),
-            screener: &builtin::screener()?,
-        },
-        context,
-    )?;
+    let new = Method::standard(&system, &population, |method| compare(&request, method, context))?;
     // The file's own keys are compared, so that an older format is not blamed for what it lacks.
-    let was: Value = serde_json::from_str(&read_text(&path)?).map_err(|cause| invalid(cause.to_string()))?;
     let is = serde_json::to_value(new).expect("keys are strings");
     let ratios = first_difference(&was["comparisons"], &is["comparisons"], "/comparisons", &mut replay.rounding);
     replay.difference = ratios.or_else(|| first_difference(&was, &is, "", &mut replay.rounding));

@@ -6,7 +6,7 @@ use unguise_report::{Calibrated, Estimator, PopulationFacts, Refusal, SystemFact
 use crate::compare::{Method, PopulationChoice};
 use crate::population::{Means, Subjects};
 use crate::speech::{Condition, Wanted};
-use crate::{Context, Error, Result, builtin};
+use crate::{Context, Error, Result};
 
 #[derive(Debug, Serialize)]
 pub struct Validity {
@@ -24,11 +24,7 @@ pub fn validate_choice(
     context: &Context,
 ) -> Result<std::result::Result<Validity, Refusal>> {
     let (population, system) = &choice.open(system, context)?;
-    validate(
-        &Method { system, population, allowances: &builtin::allowances(), screener: &builtin::screener()? },
-        [questioned, Condition::default()],
-        context,
-    )
+    Method::standard(system, population, |method| validate(method, [questioned, Condition::default()], context))
 }
 
 /// Validates with the population in the `conditions` of the questioned side and of the known side.

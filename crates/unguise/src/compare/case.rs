@@ -78,15 +78,6 @@ impl Case {
         if self.system.is_none() && system.takes_audio() && !systems::has_campplus(context) {
             context.monitor.note(systems::CAMPPLUS_HINT);
         }
-        compare(
-            &self.request,
-            &Method {
-                system: &system,
-                population: &population,
-                allowances: &builtin::allowances(),
-                screener: &builtin::screener()?,
-            },
-            context,
-        )
+        Method::standard(&system, &population, |method| compare(&self.request, method, context))
     }
 }

@@ -17,7 +17,7 @@ use crate::recording::speakers;
 use crate::screening::{DisguiseChoice, Screener, is_extreme};
 use crate::speakers::second_voice_s;
 use crate::speech::{Clip, Copies, survey, without_copies};
-use crate::{Context, Error, Population, Recording, Result, System};
+use crate::{Context, Error, Population, Recording, Result, System, builtin};
 pub use case::{Case, PopulationChoice};
 pub(crate) use case_file::check_format;
 pub use case_file::{CaseFile, Item, read_scale};
@@ -34,6 +34,17 @@ pub struct Method<'a> {
     pub population: &'a Population,
     pub allowances: &'a Allowances,
     pub screener: &'a Screener,
+}
+
+impl Method<'_> {
+    /// Does `work` with the built-in allowances and screening.
+    pub(crate) fn standard<T>(
+        system: &System,
+        population: &Population,
+        work: impl FnOnce(&Method) -> Result<T>,
+    ) -> Result<T> {
+        work(&Method { system, population, allowances: &builtin::allowances(), screener: &builtin::screener()? })
+    }
 }
 
 /// The recordings of a case, and the words that go around its result.

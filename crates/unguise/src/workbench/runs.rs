@@ -152,7 +152,7 @@ impl Runs {
         let progress = locked(&self.0).get(case).map(|run| locked(&run.0).clone()).unwrap_or_default();
         let result = last(case, context).filter(|_| !progress.running).and_then(|(folder, current)| {
             let path = folder.join("findings.json");
-            let findings = context.permit(&path).and_then(|()| crate::replay::read_findings(&path)).ok()?;
+            let (findings, _) = context.permit(&path).and_then(|()| crate::replay::read_findings(&path)).ok()?;
             Some(json!({ "folder": folder, "current": current, "pairs": pairs(&findings, false), "count": findings.comparisons.len() }))
         });
         json!({ "progress": progress, "result": result })
