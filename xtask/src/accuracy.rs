@@ -29,6 +29,7 @@ const ANY: f64 = f64::INFINITY;
 const NORMAL: &str = "normal";
 const UNSCREENED: &str = "normal, none";
 const CHANGED: &str = "mean of changed";
+const INTERVAL: [&str; 2] = ["  95 % from", "  95 % to"];
 
 /// A system, a run, a row, and the most that each column may be. The limits are the project's targets, except that
 /// those for `campplus` on the changed voices of `acted` lie just above what is reached, to catch a regression.
@@ -42,9 +43,11 @@ const LIMITS: &[(&str, &str, &str, Figures)] = &[
     ("campplus", "simulated", UNSCREENED, [ANY, 0.06, ANY, ANY, ANY, 2.0]),
     ("campplus", "simulated", CHANGED, [5.0, 0.22, 5.0, 1.0, 10.0, 2.0]),
     ("campplus", "acted", UNSCREENED, [ANY, 0.22, 5.0, 1.0, ANY, ANY]),
-    ("campplus", "acted", CHANGED, [23.0, 0.8, 5.0, 1.0, 10.0, 10.0]),
+    ("campplus", "acted", CHANGED, [20.5, 0.74, 5.0, 1.0, 10.0, 10.0]),
 ];
-/// The most Cllr that screening may cost the normal voices of `simulated`.
+/// No single condition may mislead.
+const EACH: Figures = [ANY, 1.0, 5.0, 1.0, 10.0, ANY];
+/// The most Cllr that screening may cost the normal voices.
 const MAX_SCREENING_LOSS: f64 = 0.03;
 /// The most Cllr that a population with one chapter a speaker may cost.
 const MAX_DAY_LOSS: f64 = 0.05;
@@ -107,7 +110,7 @@ fn table(data: &Path, run: &str, options: &Options, context: &Context) -> Result
         }
         let changed: Vec<&[Judged]> = changed.values().map(Vec::as_slice).collect();
         let [low, high] = interval(&changed)?;
-        rows.extend([(CHANGED.into(), mean(&changed)?), ("  95 % from".into(), low), ("  95 % to".into(), high)]);
+        rows.extend([(CHANGED.into(), mean(&changed)?), (INTERVAL[0].into(), low), (INTERVAL[1].into(), high)]);
     }
     Ok(rows)
 }
@@ -121,17 +124,16 @@ pub fn run(data: &Path, options: &Options) -> Result<()> {
         println!("\n{run:16}{}", COLUMNS.map(|column| format!("{column:>16}")).concat());
         for (name, figures) in &rows {
             println!("{name:16}{}", figures.map(|figure| format!("{figure:16.3}")).concat());
-            for (.., limits) in
-                LIMITS.iter().filter(|limits| [limits.0, limits.1, limits.2] == [&options.system, run, name])
-            {
+            let own = LIMITS.iter().filter(|limits| [limits.0, limits.1, limits.2] == [&options.system, run, name]);
+            for limits in own.map(|limits| limits.3).chain((!INTERVAL.contains(&name.as_str())).then_some(EACH)) {
                 let missed = (0..COLUMNS.len()).filter(|&column| figures[column] > limits[column]);
                 misses.extend(
                     missed.map(|column| format!("{run}, {name}: {} is over {}", COLUMNS[column], limits[column])),
                 );
             }
         }
-        if run == "simulated" && rows.get(1).is_some_and(|normal| normal.1[1] - rows[0].1[1] > MAX_SCREENING_LOSS) {
-            misses.push(format!("screening costs normal voices over {MAX_SCREENING_LOSS} of Cllr"));
+        if rows.get(1).is_some_and(|normal| normal.1[1] - rows[0].1[1] > MAX_SCREENING_LOSS) {
+            misses.push(format!("{run}: screening costs normal voices over {MAX_SCREENING_LOSS} of Cllr"));
         }
     }
     if is_builtin {

@@ -8,14 +8,16 @@ use unguise::compare::{Method, Request, compare};
 use unguise::screening::{DisguiseChoice, Screener};
 use unguise::speech::Condition;
 use unguise::{Context, Digest, Population, Recording, System};
-use unguise_audio::{Line, Signal};
+use unguise_audio::Line;
 use unguise_evidence::allowance::{Allowances, Change, Mismatch, NORMAL_POINTS};
 use unguise_evidence::calibration::Calibration;
 use unguise_evidence::validation::Validation;
 use unguise_evidence::{Classes, Moments, Weighted};
 use unguise_features::{Degradation, Disguise, degrade};
 
-use crate::corpora::{SESSION, first_of_each, first_session, label, speakers, such_that, weigh};
+use crate::corpora::{
+    RAISED, SESSION, UNEMOTIONAL, first_of_each, first_session, join, label, speakers, such_that, weigh,
+};
 
 /// In a typical case: a short noisy mobile call in a `voice`, against a longer interview.
 pub fn validation(method: &Method, voice: Option<Disguise>, context: &Context) -> Result<Validation> {
@@ -29,18 +31,15 @@ pub fn validation(method: &Method, voice: Option<Disguise>, context: &Context) -
 const LENGTH_S: usize = 12;
 
 /// Joins some of one speaker's recordings into a file at `path`: a call, in a `voice`, if it has a seed.
-fn join<'a>(
-    own: impl Iterator<Item = &'a Recording>,
+fn exhibit<'a>(
+    own: impl Iterator<Item = &'a Recording> + Clone,
     call: Option<(u64, Option<Disguise>)>,
     system: &System,
     path: &Path,
     context: &Context,
 ) -> Result<Recording> {
-    let (mut signal, mut labels) = (Signal { rate_hz: 16_000, samples: Vec::new() }, Default::default());
-    for recording in own {
-        signal.samples.extend(&recording.signal(context)?.at_rate(16_000).samples);
-        labels = recording.labels.clone();
-    }
+    let labels = own.clone().next().map(|first| first.labels.clone()).unwrap_or_default();
+    let mut signal = join(own, context)?;
     signal.samples.truncate(LENGTH_S * 16_000);
     if let Some((seed, voice)) = call {
         let line = Degradation { line: Some(Line::Gsm), snr_db: Some(25.0), noise_slope_db: (seed % 6) as f32, seed };
@@ -58,7 +57,7 @@ fn join<'a>(
 fn cases(recordings: &[Recording], system: &System, folder: &Path, context: &Context) -> Result<Request> {
     let make = |speaker: &str, side: usize| {
         let own = recordings.iter().filter(|recording| label(recording, "speaker") == speaker).skip(side).step_by(2);
-        join(
+        exhibit(
             own,
             (side == 0).then(|| (Digest::of(&speaker).seed(), None)),
             system,
@@ -80,10 +79,10 @@ fn real_voice(emodb: &[Recording], method: &Method, folder: &Path, context: &Con
             let own = emodb
                 .iter()
                 .filter(|recording| [label(recording, "speaker"), label(recording, "condition")] == [speaker, emotion]);
-            join(own, call, method.system, &folder.join(format!("{speaker}-{name}.wav")), context)
+            exhibit(own, call, method.system, &folder.join(format!("{speaker}-{name}.wav")), context)
         };
         known.push(make("neutral", None, "known")?);
-        for emotion in ["anger", "fear", "happiness"] {
+        for emotion in RAISED {
             let seed = Digest::of(&(speaker, emotion)).seed();
             real.push(make(emotion, Some((seed, None)), emotion)?);
             simulated.push(make("boredom", Some((seed, Some(Disguise::High))), &format!("as-{emotion}"))?);
@@ -101,7 +100,11 @@ fn real_voice(emodb: &[Recording], method: &Method, folder: &Path, context: &Con
                 .map(|all| Moments::of(all.iter().flatten().map(|evidence| evidence.score.0))),
         )
     };
-    Ok(Change::between(&scores(simulated)?, &scores(real)?))
+    let (simulated, real) = (scores(simulated)?, scores(real)?);
+    // One room and ten sentences keep the actors' scores closer together than those that the spread is applied to.
+    let usual = validation(method, Some(Disguise::High), context)?.scores.same.deviation;
+    let change = Change::between(&simulated, &real);
+    Ok(Change { spread: change.spread * simulated.same.deviation / usual, ..change })
 }
 
 /// Cases from one corpus, weighed against a population from another. Adds each pair's atypicality, and the
@@ -146,7 +149,7 @@ pub fn measure(
     let same_day = Change::between(&scores(one_day.clone())?, &across);
     let same_recording = Change::between(&scores(first_of_each(&one_day, SESSION, 1))?, &across);
 
-    let unemotional = such_that(emodb, |recording| ["neutral", "boredom"].contains(&label(recording, "condition")));
+    let unemotional = such_that(emodb, |recording| UNEMOTIONAL.contains(&label(recording, "condition")));
     let (corpora, folder) = ([&one_day[..], held_out, &unemotional], tempfile::tempdir()?);
     // The calibration takes the mismatched pairs as its `same` class.
     let (mut shifts, mut atypicality) = (Vec::new(), Classes::default());

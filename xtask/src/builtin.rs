@@ -1,6 +1,6 @@
 //! Remakes the four files that are compiled in.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use unguise::compare::Method;
@@ -34,6 +34,10 @@ pub fn split_background(data: &Path, context: &Context) -> Result<(Vec<Recording
         .partition(|recording| !held_out.iter().any(|speaker| speaker == label(recording, "speaker"))))
 }
 
+pub fn folder() -> PathBuf {
+    crate::root().join("crates/unguise/builtin")
+}
+
 pub fn run(data: &Path, context: &Context) -> Result<()> {
     let (training, held_out) = split_background(data, context)?;
     let trained = unguise::train::train(&training, &Recipe::find("builtin")?, context)?;
@@ -48,13 +52,13 @@ pub fn run(data: &Path, context: &Context) -> Result<()> {
     let mut generic = Population::read("generic", recordings, &[], &system, context)?;
     generic.description = Some(GENERIC.into());
     let generic = generic.encode_generic(&system, context)?;
-    let screening = crate::screening::train(&training, &system, context)?;
+    let emodb = &read(data, "emodb", context)?;
+    let screening = crate::screening::train(&training, emodb, &system, context)?;
     let screener = &Screener::decode(&screening, system.clone())?;
     let bytes = trained.bytes.len() + generic.len() + screening.len();
     ensure!(bytes <= MAX_BYTES, "the system and its population take {bytes} bytes, over {MAX_BYTES}");
 
-    let allowances =
-        crate::allowances::measure(&reference, &held_out, &read(data, "emodb", context)?, screener, context)?;
+    let allowances = crate::allowances::measure(&reference, &held_out, emodb, screener, context)?;
     println!("{bytes} bytes. Keep the new files only if these held-out figures are better than the old ones:");
     for (name, recordings) in [("reference", reference), ("held-out background", held_out)] {
         for (age, system) in [("new", Some(&system)), ("old", unguise::builtin::system().ok().as_ref())] {
@@ -68,7 +72,6 @@ pub fn run(data: &Path, context: &Context) -> Result<()> {
             }
         }
     }
-    let folder = crate::root().join("crates/unguise/builtin");
     let allowances = (serde_json::to_string_pretty(&allowances)? + "\n").into_bytes();
     let files = [
         ("builtin.system", trained.bytes),
@@ -76,5 +79,5 @@ pub fn run(data: &Path, context: &Context) -> Result<()> {
         ("screening.model", screening),
         ("allowances.json", allowances),
     ];
-    Ok(unguise::output::write_files(files.map(|(name, bytes)| (folder.join(name), bytes)))?)
+    Ok(unguise::output::write_files(files.map(|(name, bytes)| (folder().join(name), bytes)))?)
 }

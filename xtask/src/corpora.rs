@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::Result;
+use rayon::prelude::*;
 use unguise::compare::{Method, Request, compare};
 use unguise::{Context, Recording};
+use unguise_audio::Signal;
 use unguise_evidence::validation::Evidence;
 use unguise_evidence::{Classes, Weighted};
 
@@ -23,6 +25,56 @@ pub fn such_that(recordings: &[Recording], keep: impl Fn(&Recording) -> bool) ->
 
 pub fn speakers(recordings: &[Recording]) -> BTreeSet<&str> {
     recordings.iter().map(|recording| label(recording, "speaker")).collect()
+}
+
+/// Those of declared sex who are not declared to be children.
+pub fn adults(recordings: &[Recording]) -> Vec<Recording> {
+    such_that(recordings, |one| {
+        !label(one, "sex").is_empty() && label(one, "age").parse().map_or(true, |age: u32| age >= 18)
+    })
+}
+
+/// The recordings one after another.
+pub fn join<'a>(recordings: impl Iterator<Item = &'a Recording>, context: &Context) -> Result<Signal> {
+    let mut signal = Signal { rate_hz: 16_000, samples: Vec::new() };
+    for recording in recordings {
+        signal.samples.extend(&recording.signal(context)?.at_rate(signal.rate_hz).samples);
+    }
+    Ok(signal)
+}
+
+/// What `work` makes of each speaker's recordings, one speaker after another.
+pub fn by_speaker<T: Send>(
+    recordings: &[Recording],
+    work: impl Fn(&[Recording]) -> Result<Vec<T>> + Sync,
+) -> Result<Vec<T>> {
+    let of_speaker = |speaker| work(&such_that(recordings, |one| label(one, "speaker") == speaker));
+    Ok(speakers(recordings)
+        .into_par_iter()
+        .map(of_speaker)
+        .collect::<Result<Vec<_>>>()?
+        .into_iter()
+        .flatten()
+        .collect())
+}
+
+/// Emo-DB's emotions in which the actors raise their voice, and those in which they speak as usual.
+pub const RAISED: [&str; 3] = ["anger", "fear", "happiness"];
+pub const UNEMOTIONAL: [&str; 2] = ["neutral", "boredom"];
+/// The length of a typical questioned recording.
+pub const PIECE_S: f64 = 8.0;
+
+/// All of an actor's speech in one `emotion`.
+pub fn emotion(own: &[Recording], emotion: &str, context: &Context) -> Result<Signal> {
+    join(own.iter().filter(|recording| label(recording, "condition") == emotion), context)
+}
+
+/// The same in equal pieces of about [`PIECE_S`]; none if there is under half of that.
+pub fn emotion_pieces(own: &[Recording], name: &str, context: &Context) -> Result<Vec<Signal>> {
+    let Signal { rate_hz, samples } = emotion(own, name, context)?;
+    let count = (samples.len() as f64 / f64::from(rate_hz) / PIECE_S).round() as usize;
+    let edge = |piece: usize| piece * samples.len() / count;
+    Ok((0..count).map(|piece| Signal { rate_hz, samples: samples[edge(piece)..edge(piece + 1)].into() }).collect())
 }
 
 /// The columns that name a session.

@@ -7,6 +7,7 @@ mod builtin;
 mod corpora;
 mod days;
 mod judge;
+mod resistance;
 mod screening;
 mod voices;
 
@@ -32,6 +33,8 @@ enum Chore {
     Bench(bench::Options),
     /// Remake the built-in system, the generic population, the screening model and the allowances
     Builtin,
+    /// Remake the map that makes `campplus`, which must be installed, resist a change of voice
+    Resistance,
     /// Measure how often a second voice is caught, and how often one is heard where there is none
     Voices,
     /// Measure the disguise screening on speakers that it was not trained on
@@ -57,6 +60,7 @@ fn main() -> anyhow::Result<()> {
         Chore::Accuracy(options) => accuracy::run(&data, &options),
         Chore::Bench(options) => bench::run(&data, &options),
         Chore::Screening => screening::print_confusion(&data, &Context::under(root().join("target/builtin"), &Notes)),
+        Chore::Resistance => resistance::run(&data, &Context::from_environment(&())?),
         Chore::Voices => voices::run(&data),
         Chore::Builtin => builtin::run(&data, &Context::under(root().join("target/builtin"), &Notes)),
     }

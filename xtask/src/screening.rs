@@ -1,59 +1,85 @@
-//! Trains the disguise screening on simulation, and measures it on other speakers.
+//! Trains the disguise screening on simulation and on acted emotion, and measures it on other speakers.
 
 use std::path::Path;
 
 use anyhow::Result;
 use rayon::prelude::*;
-use unguise::screening::{Cues, Screener, VOICES, voice, voice_name, women};
+use unguise::screening::{Cues, STRAINED, Screener, VOICES, voice, voice_name, women};
 use unguise::{Context, Digest, Recording, System};
-use unguise_audio::{Line, reverberate};
+use unguise_audio::{Line, Signal, reverberate};
 use unguise_features::{Alteration, Degradation, degrade};
 
-use crate::corpora::{SESSION, first_of_each, label, read, such_that};
+use crate::corpora::{RAISED, SESSION, UNEMOTIONAL, adults, by_speaker, emotion_pieces, first_of_each, label, read};
 
-/// The cues of a recording in each voice, through a line, noise and length drawn for each.
+/// Cues, whether they are a woman's, and the index of the voice.
+type Example = (Cues, bool, usize);
+
+/// The times that each piece of a raised voice is used.
+const RAISED_COPIES: usize = 4;
+
+fn draw(seed: u64, salt: u8, choices: u64) -> usize {
+    (Digest::of(&(seed, salt)).seed() % choices) as usize
+}
+
+/// The cues of a signal through a room, a line and noise drawn from the `seed`.
+fn heard(mut signal: Signal, seed: u64, system: &System) -> Option<Cues> {
+    let draw = |salt, choices| draw(seed, salt, choices);
+    if draw(1, 5) == 0 {
+        signal = reverberate(&signal, 0.2 + 0.1 * draw(2, 4) as f32, 3.0 + draw(3, 10) as f32, seed);
+    }
+    let line = [None, Some(Line::G711), Some(Line::Gsm), Some(Line::Gsm)][draw(4, 4)];
+    let degradation =
+        Degradation { line, snr_db: Some(12.0 + draw(5, 30) as f32), noise_slope_db: draw(6, 7) as f32, seed };
+    Cues::of(&degrade(signal, &degradation, system.detector()), system)
+}
+
+/// A normal voice in each simulated one, at a length drawn for each.
 ///
 /// The normal voice is there twice: as it is, and through the vocoder with nothing changed. So the vocoder's own
 /// colouring cannot pass for a disguise.
-fn examples(recording: &Recording, system: &System, context: &Context) -> Result<Vec<(Cues, bool, usize)>> {
-    let signal = recording.signal(context)?;
+fn simulated(signal: &Signal, name: &str, woman: bool, system: &System) -> Vec<Example> {
     let example = |variant: usize| {
-        let (index, seed) = (variant % VOICES, Digest::of(&(&recording.name, variant)).seed());
-        let draw = |salt: u8, choices: u64| (Digest::of(&(seed, salt)).seed() % choices) as usize;
-        let mut signal = signal.region(0.0, signal.duration_s().min(6.0 + draw(0, 7) as f64)).ok()?;
+        let (index, seed) = (variant % VOICES, Digest::of(&(name, variant)).seed());
+        let mut signal = signal.region(0.0, signal.duration_s().min(6.0 + draw(seed, 0, 7) as f64)).ok()?;
         if variant > 0 {
             signal = voice(index)
-                .map_or(Alteration::default(), |voice| voice.draw(draw(7, 3) == 0, seed))
+                .map_or(Alteration::default(), |voice| voice.draw(draw(seed, 7, 3) == 0, seed))
                 .apply(&signal, seed);
         }
-        if draw(1, 5) == 0 {
-            signal = reverberate(&signal, 0.2 + 0.1 * draw(2, 4) as f32, 3.0 + draw(3, 10) as f32, seed);
-        }
-        let line = [None, Some(Line::G711), Some(Line::Gsm), Some(Line::Gsm)][draw(4, 4)];
-        let degradation =
-            Degradation { line, snr_db: Some(12.0 + draw(5, 30) as f32), noise_slope_db: draw(6, 7) as f32, seed };
-        Some((
-            Cues::of(&degrade(signal, &degradation, system.detector()), system)?,
-            label(recording, "sex") == "f",
-            index,
-        ))
+        Some((heard(signal, seed, system)?, woman, index))
     };
-    Ok((0..=VOICES).filter_map(example).collect())
+    (0..=VOICES).filter_map(example).collect()
 }
 
-fn all_examples(recordings: &[Recording], system: &System, context: &Context) -> Result<Vec<(Cues, bool, usize)>> {
-    let each: Vec<Vec<_>> =
-        recordings.par_iter().map(|recording| examples(recording, system, context)).collect::<Result<_>>()?;
-    Ok(each.into_iter().flatten().collect())
+fn all_simulated(recordings: &[Recording], system: &System, context: &Context) -> Result<Vec<Example>> {
+    let examples = |one: &Recording| Ok(simulated(&one.signal(context)?, &one.name, label(one, "sex") == "f", system));
+    Ok(recordings.par_iter().map(examples).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+}
+
+/// One actor's raised voice. The normal one is there in every simulated voice, so that the room and the language
+/// cannot pass for strain.
+fn acted(own: &[Recording], system: &System, context: &Context) -> Result<Vec<Example>> {
+    let (woman, mut examples) = (label(&own[0], "sex") == "f", Vec::new());
+    for emotion in RAISED.into_iter().chain(UNEMOTIONAL) {
+        for (index, piece) in emotion_pieces(own, emotion, context)?.iter().enumerate() {
+            let name = format!("{} {emotion} {index}", own[0].name);
+            if RAISED.contains(&emotion) {
+                let copy = |copy| heard(piece.clone(), Digest::of(&(&name, copy)).seed(), system);
+                examples.extend((0..RAISED_COPIES).filter_map(copy).map(|cues| (cues, woman, STRAINED)));
+            } else {
+                examples.extend(simulated(piece, &name, woman, system));
+            }
+        }
+    }
+    Ok(examples)
 }
 
 /// The model's bytes, from the adults of declared sex.
-pub fn train(background: &[Recording], system: &System, context: &Context) -> Result<Vec<u8>> {
+pub fn train(background: &[Recording], emodb: &[Recording], system: &System, context: &Context) -> Result<Vec<u8>> {
     context.monitor.note("simulating disguises for the screening");
-    let adults = such_that(background, |one| {
-        !label(one, "sex").is_empty() && label(one, "age").parse().map_or(true, |age: u32| age >= 18)
-    });
-    Ok(Screener::train(&all_examples(&first_of_each(&adults, &["speaker"], 2), system, context)?)?)
+    let mut examples = all_simulated(&first_of_each(&adults(background), &["speaker"], 2), system, context)?;
+    examples.extend(by_speaker(emodb, |own| acted(own, system, context))?);
+    Ok(Screener::train(&examples)?)
 }
 
 /// Prints, for each true voice, the percentage of recordings in which each voice was found most probable.
@@ -61,8 +87,8 @@ pub fn print_confusion(data: &Path, context: &Context) -> Result<()> {
     let (screener, held_out) = (unguise::builtin::screener()?, crate::builtin::split_background(data, context)?.1);
     let recordings = &[held_out, first_of_each(&read(data, "reference", context)?, SESSION, 1)].concat();
     let mut counts = [[0.0; VOICES]; VOICES];
-    for (cues, woman, truth) in all_examples(&first_of_each(recordings, &["speaker"], 2), &screener.system, context)? {
-        let probabilities = screener.probabilities(&cues, women([Some(if woman { "f" } else { "m" })]));
+    for (cues, woman, truth) in all_simulated(&first_of_each(recordings, &["speaker"], 2), &screener.system, context)? {
+        let (probabilities, _) = screener.probabilities(&cues, women([Some(if woman { "f" } else { "m" })]));
         counts[truth][(0..VOICES).max_by(|&a, &b| probabilities[a].total_cmp(&probabilities[b])).unwrap_or(0)] += 1.0;
     }
     println!("{:13}{}", "", (0..VOICES).map(|index| format!("{:>13}", voice_name(voice(index)))).collect::<String>());

@@ -17,14 +17,23 @@ pub struct Representation(pub Vec<f32>);
 #[derive(Clone, Debug)]
 pub struct Speaker(pub Vec<f32>);
 
+/// Whether a cohort's recordings are in a disguise, which moves them far from the speakers for any engine.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Disguised {
+    No,
+    /// As the questioned recording is.
+    Alike,
+    /// In a simulation that is too rough to show how the questioned voice changed.
+    Roughly,
+}
+
 /// A population in the conditions of each side of a comparison.
 pub struct Cohort<'a> {
     pub speakers: Vec<&'a Speaker>,
     pub recordings: Vec<&'a Representation>,
     /// A number for the person behind each of `speakers`, then each of `recordings`.
     pub people: Vec<usize>,
-    /// Whether the recordings are in a disguise, which moves them far from the speakers for any engine.
-    pub disguised: bool,
+    pub disguised: Disguised,
 }
 
 /// Scores many speakers against many recordings.

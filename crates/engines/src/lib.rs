@@ -16,7 +16,7 @@ mod testing;
 mod vector;
 pub mod voices;
 
-pub use engine::{Cohort, Engine, Measurement, Representation, Scorer, Speaker};
+pub use engine::{Cohort, Disguised, Engine, Measurement, Representation, Scorer, Speaker};
 pub use error::{Error, Result};
 pub use network::{Network, NeuralEmbedder};
 pub use tensors::Tensors;

@@ -4,7 +4,7 @@ use unguise_features::Speech;
 
 use crate::backend::Backend;
 use crate::ivector::IvectorExtractor;
-use crate::{Cohort, Engine, Error, Measurement, Representation, Result, Scorer, Speaker};
+use crate::{Cohort, Disguised, Engine, Error, Measurement, Representation, Result, Scorer, Speaker};
 
 /// Speech to one vector, in the two steps of [`Engine::measure`] and [`Engine::represent`].
 pub trait Embedder: Send + Sync {
@@ -83,11 +83,11 @@ impl Engine for VectorEngine {
     }
 
     fn enrol(&self, recordings: &[&Representation]) -> Speaker {
-        Speaker(crate::backend::mean(recordings.iter().map(|recording| &recording.0[..])))
+        Speaker(crate::backend::mean(recordings.iter().map(|recording| self.backend.admit(&recording.0))))
     }
 
     fn adapt(&self, cohort: &Cohort) -> Option<Box<dyn Scorer + '_>> {
-        (self.recentre || cohort.disguised).then(|| Box::new(self.backend.adapt(cohort)) as _)
+        (self.recentre || cohort.disguised != Disguised::No).then(|| Box::new(self.backend.adapt(cohort)) as _)
     }
 
     fn likeness(&self, speakers: &[&Speaker], recordings: &[&Representation]) -> Option<Vec<f32>> {

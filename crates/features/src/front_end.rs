@@ -2,12 +2,14 @@
 //!
 //! The defaults are those of Kaldi's `compute-mfcc-feats` without dither.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 use unguise_audio::{RATES_HZ, Signal};
 
 use crate::mel::{Projection, log_floored};
 use crate::spectrum::{Analyser, FULL_SCALE, Window};
-use crate::{Frames, InvalidOption, STEPS_PER_S, Speech, require};
+use crate::{Frames, InvalidOption, PitchTracker, STEPS_PER_S, Speech, envelope, require};
 
 /// Which mean is subtracted from each speech frame.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,6 +37,9 @@ pub struct FrontEnd {
     pub high_hz: f64,
     /// Filter magnitudes rather than powers.
     pub magnitude: bool,
+    /// Average each spectrum over one spacing of its harmonics, so that the features hardly change with the pitch.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub envelope: bool,
     /// Samples span ±1 rather than the 16-bit range, which moves the floor under the logarithm.
     pub unit_scale: bool,
     /// Number of cepstra; zero keeps the log filterbank.
@@ -65,6 +70,7 @@ impl Default for FrontEnd {
             low_hz: 20.0,
             high_hz: 0.0,
             magnitude: false,
+            envelope: false,
             unit_scale: false,
             cepstra: 13,
             skip_c0: false,
@@ -132,6 +138,14 @@ impl FrontEnd {
         require(!self.variance || self.mean != MeanNormalisation::None, "variance", "false when `mean` is \"none\"")
     }
 
+    /// The spacing of the harmonics in each frame of `signal`, where a spectrum has so many `bins`.
+    fn spacings(&self, signal: &Signal, bins: usize) -> impl Iterator<Item = f64> {
+        let (pitch, bin_hz) = (PitchTracker::WIDE.track(signal), self.nyquist_hz() / bins as f64);
+        let (shift, length) = (self.samples_in(self.shift_ms), self.samples_in(self.frame_ms));
+        let centres_s = (length / 2..).step_by(shift).map(|centre| centre as f64 / f64::from(self.rate_hz));
+        centres_s.map(move |centre_s| f64::from(envelope::spacing_hz(pitch.at(centre_s).0)) / bin_hz)
+    }
+
     /// Filterbanks or cepstra of every frame, before deltas and normalisation.
     pub fn static_frames(&self, signal: &Signal) -> Frames {
         let (analyser, filters) = self.analysis();
@@ -141,7 +155,12 @@ impl FrontEnd {
         let dim = self.static_dim();
         let (mut values, mut bands) =
             (Vec::with_capacity((signal.duration_s() * 1_000.0 / self.shift_ms) as usize * dim), Vec::new());
-        analyser.analyse(signal, self.rate_hz, |spectra, energies| {
+        let signal = if self.envelope { signal.at_rate(self.rate_hz) } else { Cow::Borrowed(signal) };
+        let mut spacings = self.envelope.then(|| self.spacings(&signal, analyser.bins()));
+        analyser.analyse(&signal, self.rate_hz, |spectra, energies| {
+            for (powers, spacing) in spectra.chunks_exact_mut(analyser.bins()).zip(spacings.iter_mut().flatten()) {
+                envelope::smooth(powers, spacing, 1.0);
+            }
             if self.magnitude {
                 spectra.iter_mut().for_each(|power| *power = power.sqrt());
             }

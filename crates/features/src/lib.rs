@@ -2,6 +2,7 @@
 
 mod bands;
 mod degrade;
+mod envelope;
 mod fingerprint;
 mod frames;
 mod front_end;

@@ -117,3 +117,23 @@ fn a_cut_or_recoded_copy_is_found_and_other_speech_is_not() {
     }
     assert_eq!(index.copies_of(&Fingerprint::of(&detect(&read("crates/unguise/example/synthetic-call.wav")))), [0; 0]);
 }
+
+#[test]
+fn the_envelope_of_one_vowel_hardly_changes_with_its_pitch() {
+    let vowel = |f0_hz: f64| {
+        let height = |hz: f64| [650.0, 1_300.0, 2_500.0].map(|peak| 1.0 / (1.0 + ((hz - peak) / 250.0).powi(2)));
+        let harmonics = || (1..).map(move |number| f64::from(number) * f0_hz).take_while(|&hz| hz < 4_000.0);
+        let wave = |hz: f64, i: usize| (std::f64::consts::TAU * hz * i as f64 / 8e3).sin();
+        let sample = |i| harmonics().map(|hz| 0.01 * height(hz).iter().sum::<f64>() * wave(hz, i)).sum::<f64>() as f32;
+        Signal { rate_hz: 8_000, samples: (0..4_000).map(sample).collect() }
+    };
+    let deviation = |envelope| {
+        let front_end =
+            FrontEnd { rate_hz: 8_000, low_hz: 300.0, high_hz: 3_400.0, cepstra: 0, envelope, ..Default::default() };
+        let [low, high] = [125.0, 330.0].map(|f0_hz| front_end.static_frames(&vowel(f0_hz)));
+        let gaps = Vec::from_iter(low.row(20).iter().zip(high.row(20)).map(|(low, high)| low - high));
+        let mean = gaps.iter().sum::<f32>() / gaps.len() as f32;
+        (gaps.iter().map(|gap| (gap - mean).powi(2)).sum::<f32>() / gaps.len() as f32).sqrt()
+    };
+    assert!(deviation(true) < 0.5 && deviation(false) > 1.5, "{} {}", deviation(true), deviation(false));
+}

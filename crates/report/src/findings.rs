@@ -233,6 +233,9 @@ pub struct Hypothesis {
 pub struct Screening {
     /// Each voice and its probability, most probable first.
     pub voices: Vec<(String, f64)>,
+    /// If the voice is `high`, the chance that it is strained like a shout rather than only higher.
+    #[serde(default)]
+    pub strain: f64,
     /// Absent for speech with hardly any voicing.
     pub median_f0_hz: Option<f64>,
     /// How far that lies above the usual pitch of the sexes expected: the strength of a raised or lowered voice.

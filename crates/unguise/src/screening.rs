@@ -16,10 +16,13 @@ use crate::{Context, Result, System};
 
 /// The voice as it is, then each disguise.
 pub const VOICES: usize = 1 + Disguise::ALL.len();
-/// The chance that a questioned voice is undisguised, before it is heard. The disguises share the rest.
+/// The classifier knows one more kind, after those: a voice that a person really raised. It is reported as `high`.
+pub const STRAINED: usize = VOICES;
+const KINDS: usize = VOICES + 1;
+/// The chance that a questioned voice is undisguised, before it is heard. The other kinds share the rest.
 const NORMAL_PRIOR: f64 = 0.6;
-/// The classifier learnt from simulation and is too sure of itself elsewhere, so its log-likelihoods are scaled.
-const TEMPER: f64 = 0.6;
+/// The classifier learnt mostly from simulation and is too sure of itself elsewhere, so its log-likelihoods are scaled.
+const TEMPER: f64 = 0.8;
 /// Voices less probable than this are not weighed.
 const MIN_PROBABILITY: f64 = 0.02;
 /// Round figures for the speaking pitch of men and of women.
@@ -42,8 +45,9 @@ pub fn voice_name(voice: Option<Disguise>) -> &'static str {
     voice.map_or("none", Disguise::name)
 }
 
+/// Whether the voice, if it is raised, is further from the speaker's own than the ordinary simulation is.
 pub(crate) fn is_extreme(screening: &Screening) -> bool {
-    screening.semitones_above_typical > Some(EXTREME_SEMITONES)
+    screening.semitones_above_typical > Some(EXTREME_SEMITONES) || screening.strain > 0.5
 }
 
 /// The share of women to expect from some people's declared sexes. A label can be wrong, so it is never 0 or 1.
@@ -165,16 +169,16 @@ impl Cues {
 pub struct Screener {
     /// The built-in system.
     pub system: System,
-    /// Men in each voice, then women.
+    /// Men in each kind of voice, then women.
     pub classifier: Classifier,
 }
 
 impl Screener {
-    /// Trains on cues, each with whether it is of a woman and the index of its voice, and gives the model's bytes.
+    /// Trains on cues, each with whether it is of a woman and the index of its voice or [`STRAINED`], and gives the model's bytes.
     pub fn train(examples: &[(Cues, bool, usize)]) -> Result<Vec<u8>> {
         let (vectors, labels): (Vec<_>, Vec<_>) = examples
             .iter()
-            .map(|(cues, woman, voice)| (cues.vector.clone(), usize::from(*woman) * VOICES + voice))
+            .map(|(cues, woman, voice)| (cues.vector.clone(), usize::from(*woman) * KINDS + voice))
             .unzip();
         let mut tensors = Tensors::default();
         Classifier::train(&vectors, &labels)?.store(&mut tensors);
@@ -185,29 +189,30 @@ impl Screener {
         let (tensors, header) = Tensors::decode(bytes)?;
         Ok(Screener {
             system,
-            classifier: Classifier::load(&tensors, 2 * VOICES, header["inputs"].as_u64().unwrap_or(0) as usize)?,
+            classifier: Classifier::load(&tensors, 2 * KINDS, header["inputs"].as_u64().unwrap_or(0) as usize)?,
         })
     }
 
-    /// The probability of each voice, where `women` is the share of women among the possible speakers.
-    pub fn probabilities(&self, cues: &Cues, women: f64) -> [f64; VOICES] {
+    /// The probability of each voice, and the share of `high`'s that is for a strained one. `women` is the share of
+    /// women among the possible speakers.
+    pub fn probabilities(&self, cues: &Cues, women: f64) -> ([f64; VOICES], f64) {
         let logs = self.classifier.log_likelihoods(&cues.vector);
         let best = logs.iter().copied().fold(f32::MIN, f32::max);
         let likelihood = |class: usize| {
             let rise =
-                cues.median_f0_hz.map_or(0.0, |f0_hz| 12.0 * (f64::from(f0_hz) / TYPICAL_F0_HZ[class / VOICES]).log2());
-            let excess = if voice(class % VOICES).is_some_and(Disguise::may_sound_high) {
+                cues.median_f0_hz.map_or(0.0, |f0_hz| 12.0 * (f64::from(f0_hz) / TYPICAL_F0_HZ[class / KINDS]).log2());
+            let excess = if class % KINDS == STRAINED || voice(class % KINDS).is_some_and(Disguise::may_sound_high) {
                 0.0
             } else {
                 (rise - USUAL_SEMITONES).max(0.0) / RISE_DEVIATION
             };
             (TEMPER * f64::from(logs[class] - best) - 0.5 * excess.min(6.0).powi(2)).exp()
         };
-        let prior = |index: usize| if index == 0 { NORMAL_PRIOR } else { (1.0 - NORMAL_PRIOR) / (VOICES - 1) as f64 };
-        let joint: [f64; VOICES] = std::array::from_fn(|index| {
-            prior(index) * ((1.0 - women) * likelihood(index) + women * likelihood(VOICES + index))
-        });
-        joint.map(|one| one / joint.iter().sum::<f64>())
+        let prior = |index: usize| if index == 0 { NORMAL_PRIOR } else { (1.0 - NORMAL_PRIOR) / (KINDS - 1) as f64 };
+        let joint = |index| prior(index) * ((1.0 - women) * likelihood(index) + women * likelihood(KINDS + index));
+        let (mut voices, high): ([f64; VOICES], _) = (std::array::from_fn(joint), 1 + Disguise::High as usize);
+        voices[high] += joint(STRAINED);
+        (voices.map(|one| one / voices.iter().sum::<f64>()), joint(STRAINED) / voices[high].max(f64::MIN_POSITIVE))
     }
 
     /// Screens a clip, if it holds enough speech.
@@ -221,12 +226,9 @@ impl Screener {
         let cues: Option<Cues> =
             Entry::new(context, "voices", &("cues", self.system.sha256, clip.survey.content)).or_make(listen)?;
         let Some(cues) = cues else { return Ok(None) };
-        let mut voices: Vec<(String, f64)> = self
-            .probabilities(&cues, women)
-            .iter()
-            .enumerate()
-            .map(|(index, &p)| (voice_name(voice(index)).into(), p))
-            .collect();
+        let (probabilities, strain) = self.probabilities(&cues, women);
+        let mut voices: Vec<(String, f64)> =
+            probabilities.iter().enumerate().map(|(index, &p)| (voice_name(voice(index)).into(), p)).collect();
         voices.sort_by(|a, b| b.1.total_cmp(&a.1));
         let (typical_hz, regions) =
             (TYPICAL_F0_HZ[0].powf(1.0 - women) * TYPICAL_F0_HZ[1].powf(women), clip.recording.regions());
@@ -235,6 +237,7 @@ impl Screener {
         };
         Ok(Some(Screening {
             voices,
+            strain,
             median_f0_hz: cues.median_f0_hz.map(f64::from),
             semitones_above_typical: cues.median_f0_hz.map(|f0_hz| 12.0 * (f64::from(f0_hz) / typical_hz).log2()),
             voiced_share: cues.voiced_share.into(),

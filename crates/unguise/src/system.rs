@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use unguise_audio::TELEPHONE_RATE_HZ;
 use unguise_engines::backend::{Backend, BackendOptions, Scoring};
 use unguise_engines::campplus::CamPlusPlus;
 use unguise_engines::gmm::{Gmm, GmmUbm};
@@ -23,6 +24,8 @@ use crate::{Digest, Error, Recipe, Recording, Result};
 const FORMAT: u64 = 1;
 /// The array that holds an ONNX file's bytes.
 pub(crate) const ONNX_ARRAY: &str = "onnx";
+/// What a change of voice does to CAM++'s embeddings. `cargo xtask resistance` makes it.
+const CAMPPLUS_RESISTANCE: &[u8] = include_bytes!("../builtin/campplus.resistance");
 
 /// The recipe, and the untrained system, for embeddings from elsewhere.
 pub const EMBEDDINGS: &str = "embeddings";
@@ -82,7 +85,11 @@ fn load_engine(recipe: &Recipe, tensors: &Tensors) -> unguise_engines::Result<Bo
                 Box::new(OnnxNetwork::load(tensors.bytes(ONNX_ARRAY).unwrap_or_default(), front_end.dim())?)
             }
         };
-        let (backend, embedder) = (Backend::plain(network.dim()), Box::new(NeuralEmbedder { front_end, network }));
+        let backend = match kind {
+            NetworkKind::Campplus => Backend::resisting(network.dim(), &Tensors::decode(CAMPPLUS_RESISTANCE)?.0)?,
+            _ => Backend::plain(network.dim()),
+        };
+        let embedder = Box::new(NeuralEmbedder { front_end, network });
         return Ok(Box::new(VectorEngine { embedder, backend, recentre: recipe.backend.recentre }));
     }
     let ubm = Gmm::load(tensors, front_end.dim())?;
@@ -167,6 +174,11 @@ impl System {
             EMBEDDINGS,
             &Self::encode(vec![(Design { recipe, training: "data unknown here".into() }, tensors)]),
         )
+    }
+
+    /// Whether it hears what a telephone line cuts off.
+    pub(crate) fn is_wideband(&self) -> bool {
+        self.takes_audio() && self.members[0].design.recipe.front_end.top_hz() > f64::from(TELEPHONE_RATE_HZ / 2)
     }
 
     pub fn takes_audio(&self) -> bool {

@@ -4,7 +4,7 @@ use serde::Serialize;
 use unguise_report::{Calibrated, Estimator, PopulationFacts, Refusal, SystemFacts};
 
 use crate::compare::{Method, PopulationChoice};
-use crate::population::{Means, Subjects};
+use crate::population::{Means, Subjects, enrolment};
 use crate::speech::{Condition, Wanted};
 use crate::{Context, Error, Result};
 
@@ -50,7 +50,8 @@ pub fn validate(
     }
     let (conditions, estimator) = (population.conditions(conditions), Estimator::Logistic);
     let trusted = &population.trusted(system, estimator);
-    let representations = population.represent(&conditions.into(), Wanted::default(), trusted, context)?;
+    let all = enrolment(conditions, trusted, estimator).into_iter().chain([conditions[0]]).collect();
+    let representations = population.represent(&all, Wanted::default(), trusted, context)?;
     let panel = population.panel(
         conditions,
         &Subjects::default(),

@@ -3,7 +3,7 @@
 //! Each side is centred on the population in its own conditions. Under cosine scoring the projection is followed
 //! by full-rank LDA, which there is whitening by the within-speaker covariance: that covariance is measured across
 //! the two sides, so it holds the very difference between the case's conditions. With S speakers it gets the weight
-//! S / (S + 150), and a sphere gets the rest.
+//! S / (S + 150), and a sphere gets the rest. A rough simulation of the disguise gets none.
 
 use faer::Side;
 use rayon::prelude::*;
@@ -12,7 +12,7 @@ use super::plda::Plda;
 use super::scatter::{Scatter, shrink};
 use super::{Backend, Linear, mean};
 use crate::kernel::Weights;
-use crate::{Cohort, Representation, Scorer, Speaker};
+use crate::{Cohort, Disguised, Representation, Scorer, Speaker};
 
 const SPHERE_SPEAKERS: f64 = 150.0;
 /// No population is so like the case that its covariance should count for more than this.
@@ -45,18 +45,22 @@ impl Backend {
     }
 
     pub fn adapt(&self, cohort: &Cohort) -> Adapted<'_> {
-        let (speakers, recordings) =
-            (cohort.speakers.iter().map(|one| &one.0[..]), cohort.recordings.iter().map(|one| &one.0[..]));
+        let (speakers, recordings) = (
+            cohort.speakers.iter().map(|one| self.admit(&one.0)),
+            cohort.recordings.iter().map(|one| self.admit(&one.0)),
+        );
         let (speaker_centre, recording_centre) = (mean(speakers.clone()), mean(recordings.clone()));
         // A disguise adds variation that PLDA never saw, so its discriminating directions are kept and its model is not.
-        let discriminant = cohort.disguised.then(|| self.resistant_projection()).flatten();
+        let disguised = cohort.disguised != Disguised::No;
+        let discriminant = disguised.then(|| self.resistant_projection()).flatten();
         let (plda, start) =
-            (self.plda.as_ref().filter(|_| !cohort.disguised), discriminant.as_ref().unwrap_or(&self.projection));
+            (self.plda.as_ref().filter(|_| !disguised), discriminant.as_ref().unwrap_or(&self.projection));
         let whiten = || {
             let vectors = [start.project(speakers, &speaker_centre), start.project(recordings, &recording_centre)];
             start.whitened(&vectors.concat(), &cohort.people)
         };
-        let projection = plda.is_none().then(whiten).flatten().or(discriminant);
+        let projection =
+            (plda.is_none() && cohort.disguised != Disguised::Roughly).then(whiten).flatten().or(discriminant);
         Adapted { backend: self, projection, plda, speaker_centre, recording_centre }
     }
 }
@@ -86,7 +90,8 @@ impl Scorer for Adapted<'_> {
         const BLOCK_RECORDINGS: usize = 192;
         let projection = self.projection.as_ref().unwrap_or(&self.backend.projection);
         // Either scoring ends as a dot product of one vector from each side.
-        let mut right = projection.project(speakers.iter().map(|speaker| &speaker.0[..]), &self.speaker_centre);
+        let mut right =
+            projection.project(speakers.iter().map(|speaker| self.backend.admit(&speaker.0)), &self.speaker_centre);
         if let Some(plda) = self.plda {
             right = plda.factors(&right, false);
         }
@@ -97,7 +102,8 @@ impl Scorer for Adapted<'_> {
             .par_chunks_mut(BLOCK_RECORDINGS * speakers.len().max(1))
             .zip(recordings.par_chunks(BLOCK_RECORDINGS));
         blocks.for_each(|(scores, block)| {
-            let left = projection.project(block.iter().map(|recording| &recording.0[..]), &self.recording_centre);
+            let left = projection
+                .project(block.iter().map(|recording| self.backend.admit(&recording.0)), &self.recording_centre);
             weights.apply_into(&self.plda.map(|plda| plda.factors(&left, true)).unwrap_or(left), scores);
         });
         scores
@@ -108,6 +114,7 @@ impl Scorer for Adapted<'_> {
 mod tests {
     use super::*;
     use crate::testing::normals;
+    use crate::{Engine, External, VectorEngine};
 
     #[test]
     fn adapting_discounts_each_sides_offset_and_the_populations_nuisance() {
@@ -131,11 +138,27 @@ mod tests {
             speakers: speakers[..200].into(),
             recordings: recordings[..200].into(),
             people: (0..200).chain(0..200).collect(),
-            disguised: false,
+            disguised: Disguised::No,
         };
         let backend = Backend::plain(16);
         let centred = Adapted { projection: None, ..backend.adapt(&cohort) };
         let counts = [identified(&backend), identified(&centred), identified(&backend.adapt(&cohort))];
         assert!(counts[0] < counts[1] && counts[1] + 10 < counts[2], "{counts:?}");
+    }
+
+    #[test]
+    fn an_embedding_of_freak_length_moves_no_score() {
+        let scores = |length: f32| {
+            let vector =
+                |seed: u64| Vec::from_iter(normals(seed, 16).iter().map(|x| if seed < 2 { x * length } else { *x }));
+            let recordings = Vec::from_iter((0..60).map(|seed| Representation(vector(seed))));
+            let (recordings, backend) = (Vec::from_iter(&recordings), Backend::plain(16));
+            let engine = VectorEngine { embedder: Box::new(External(16)), backend, recentre: true };
+            let speakers = Vec::from_iter((0..30).map(|one| engine.enrol(&[recordings[one], recordings[30 + one]])));
+            let (speakers, people) = (Vec::from_iter(&speakers), (0..90).map(|index| index % 30).collect());
+            let cohort = Cohort { speakers, recordings, people, disguised: Disguised::No };
+            engine.adapt(&cohort).unwrap().score(&cohort.speakers, &cohort.recordings)
+        };
+        assert_eq!(scores(32.0), scores(1.0));
     }
 }

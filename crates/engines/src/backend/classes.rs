@@ -12,7 +12,8 @@ const DEGREES_OF_FREEDOM: f32 = 8.0;
 const POOLED: f64 = 0.3;
 
 pub struct Classifier {
-    /// For each class, from a vector and a trailing 1 to its whitened distance from the class's mean.
+    projection: Linear,
+    /// For each class, from a projected vector and a trailing 1 to its whitened distance from the class's mean.
     classes: Vec<Linear>,
     /// The log-determinant of each whitening.
     log_volumes: Vec<f32>,
@@ -22,28 +23,26 @@ impl Classifier {
     /// `labels` numbers each vector's class, from zero and with none empty.
     pub fn train(vectors: &[Vec<f32>], labels: &[usize]) -> Result<Self> {
         let scatter = Scatter::of(&vectors.concat(), labels)?;
-        let (between, inputs, rank) =
-            (scatter.between(), scatter.mean.len(), scatter.mean.len().min(scatter.counts.len() - 1));
+        let (between, rank) = (scatter.between(), scatter.mean.len().min(scatter.counts.len() - 1));
         let (rows, _) = diagonalise((&scatter.total - &between).as_ref(), between.as_ref())
             .ok_or_else(|| singular("within-class"))?;
-        let (rows, mut classifier) =
-            (rows.subrows(0, rank), Classifier { classes: Vec::new(), log_volumes: Vec::new() });
+        let projection = Linear::from_rows(rows.subrows(0, rank));
+        let projected = projection.weights.apply(&vectors.concat());
+        let mut classifier = Classifier { projection, classes: Vec::new(), log_volumes: Vec::new() };
         for class in 0..scatter.counts.len() {
-            let members: Vec<&[f32]> = vectors
-                .iter()
-                .zip(labels)
-                .filter(|(_, label)| **label == class)
-                .map(|(vector, _)| &vector[..])
-                .collect();
-            let centre = mean(members.iter().copied());
-            let projected =
-                rows * Mat::from_fn(inputs, members.len(), |d, member| f64::from(members[member][d] - centre[d]));
-            let covariance = &projected * projected.transpose() * ((1.0 - POOLED) / members.len() as f64)
+            let members = projected.chunks_exact(rank).zip(labels).filter(|(_, label)| **label == class);
+            let members = Vec::from_iter(members.map(|(vector, _)| vector));
+            let centre = mean(members.iter());
+            let centred = Mat::from_fn(rank, members.len(), |d, member| f64::from(members[member][d] - centre[d]));
+            let covariance = &centred * centred.transpose() * ((1.0 - POOLED) / members.len() as f64)
                 + Mat::<f64>::identity(rank, rank) * POOLED;
             let factor = covariance.llt(Side::Lower).map_err(|_| singular("class"))?;
-            let offset = |row: usize| -(0..inputs).map(|d| rows[(row, d)] * f64::from(centre[d])).sum::<f64>();
             let mut map =
-                Mat::from_fn(rank, inputs + 1, |row, d| if d < inputs { rows[(row, d)] } else { offset(row) });
+                Mat::from_fn(
+                    rank,
+                    rank + 1,
+                    |row, d| if d < rank { f64::from(row == d) } else { -f64::from(centre[row]) },
+                );
             factor.L().solve_lower_triangular_in_place(map.as_mut());
             classifier.classes.push(Linear::from_rows(map.as_ref()));
             classifier.log_volumes.push(-(0..rank).map(|d| factor.L()[(d, d)].ln()).sum::<f64>() as f32);
@@ -52,6 +51,7 @@ impl Classifier {
     }
 
     pub fn store(&self, tensors: &mut Tensors) {
+        tensors.put("projection", self.projection.inputs, &self.projection.matrix);
         tensors.put("log_volumes", 1, &self.log_volumes);
         self.classes
             .iter()
@@ -60,17 +60,19 @@ impl Classifier {
     }
 
     pub fn load(tensors: &Tensors, classes: usize, inputs: usize) -> Result<Self> {
+        let projection = Linear::load(tensors, "projection", inputs)?;
         Ok(Classifier {
             classes: (0..classes)
-                .map(|class| Linear::load(tensors, &format!("class{class}"), inputs + 1))
+                .map(|class| Linear::load(tensors, &format!("class{class}"), projection.outputs() + 1))
                 .collect::<Result<_>>()?,
             log_volumes: tensors.get("log_volumes", [classes, 1])?,
+            projection,
         })
     }
 
     /// Of each class, up to one constant.
     pub fn log_likelihoods(&self, vector: &[f32]) -> Vec<f32> {
-        let extended = [vector, &[1.0]].concat();
+        let extended = [self.projection.weights.apply(vector), vec![1.0]].concat();
         let of_class = |(map, log_volume): (&Linear, &f32)| {
             let distance: f32 = map.weights.apply(&extended).iter().map(|x| x * x).sum();
             log_volume - (DEGREES_OF_FREEDOM + map.outputs() as f32) / 2.0 * (distance / DEGREES_OF_FREEDOM).ln_1p()

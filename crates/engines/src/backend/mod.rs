@@ -4,7 +4,10 @@ mod adapted;
 mod classes;
 mod lda;
 mod plda;
+mod resistant;
 mod scatter;
+
+use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +16,7 @@ use crate::{Error, Result, Tensors};
 pub use adapted::Adapted;
 pub use classes::Classifier;
 use plda::Plda;
+pub use resistant::{Changes, learn_resistance};
 use scatter::Scatter;
 
 /// How two projected vectors are compared.
@@ -72,14 +76,11 @@ impl Linear {
     }
 
     /// Centres and maps the vectors, and brings each to unit length.
-    fn project<'a>(&self, vectors: impl Iterator<Item = &'a [f32]>, centre: &[f32]) -> Vec<f32> {
+    fn project(&self, vectors: impl Iterator<Item = impl AsRef<[f32]>>, centre: &[f32]) -> Vec<f32> {
         let mut centred = Vec::new();
-        vectors.for_each(|vector| centred.extend(vector.iter().zip(centre).map(|(x, centre)| x - centre)));
+        vectors.for_each(|vector| centred.extend(vector.as_ref().iter().zip(centre).map(|(x, centre)| x - centre)));
         let mut projected = self.weights.apply(&centred);
-        for vector in projected.chunks_exact_mut(self.outputs()) {
-            let length = vector.iter().map(|x| x * x).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
-            vector.iter_mut().for_each(|x| *x /= length);
-        }
+        projected.chunks_exact_mut(self.outputs()).for_each(|vector| _ = unit(vector));
         projected
     }
 
@@ -97,10 +98,18 @@ pub struct Backend {
     resistant: Option<Linear>,
 }
 
+/// The vector at unit length.
+pub(crate) fn unit<V: AsMut<[f32]>>(mut vector: V) -> V {
+    let length = vector.as_mut().iter().map(|x| x * x).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
+    vector.as_mut().iter_mut().for_each(|x| *x /= length);
+    vector
+}
+
 /// The mean of some vectors.
-pub(crate) fn mean<'a>(vectors: impl Iterator<Item = &'a [f32]>) -> Vec<f32> {
+pub(crate) fn mean(vectors: impl Iterator<Item = impl AsRef<[f32]>>) -> Vec<f32> {
     let (mut sums, mut count) = (Vec::new(), 0.0);
     for vector in vectors {
+        let vector = vector.as_ref();
         sums.resize(vector.len(), 0.0f64);
         sums.iter_mut().zip(vector).for_each(|(sum, &x)| *sum += f64::from(x));
         count += 1.0;
@@ -151,6 +160,17 @@ impl Backend {
         }
     }
 
+    /// As [`plain`](Self::plain), but under disguise with a map from [`learn_resistance`].
+    pub fn resisting(dim: usize, tensors: &Tensors) -> Result<Self> {
+        Ok(Backend { resistant: Some(Linear::load(tensors, resistant::ARRAY, dim)?), ..Self::plain(dim) })
+    }
+
+    /// A vector as it enters a mean or a projection. To an untrained back end only its direction has a meaning, and
+    /// a network now and then gives one that is thirty times the usual length, which would rule any mean it is in.
+    pub(crate) fn admit<'a>(&self, vector: &'a [f32]) -> Cow<'a, [f32]> {
+        if self.centre.iter().all(|&x| x == 0.0) { unit(vector.to_vec()).into() } else { vector.into() }
+    }
+
     pub fn store(&self, tensors: &mut Tensors) {
         tensors.put("centre", 1, &self.centre);
         tensors.put("projection", self.centre.len(), &self.projection.matrix);
@@ -158,15 +178,18 @@ impl Backend {
             plda.store(tensors);
         }
         if let Some(resistant) = &self.resistant {
-            tensors.put_quantised("resistant", resistant.inputs, &resistant.matrix);
+            tensors.put_quantised(resistant::ARRAY, resistant.inputs, &resistant.matrix);
         }
     }
 
     pub fn load(tensors: &Tensors, dim: usize, scoring: Scoring) -> Result<Self> {
         let projection = Linear::load(tensors, "projection", dim)?;
         let plda = (scoring == Scoring::Plda).then(|| Plda::load(tensors, projection.outputs())).transpose()?;
-        let resistant =
-            tensors.shape("resistant").is_ok().then(|| Linear::load(tensors, "resistant", dim)).transpose()?;
+        let resistant = tensors
+            .shape(resistant::ARRAY)
+            .is_ok()
+            .then(|| Linear::load(tensors, resistant::ARRAY, dim))
+            .transpose()?;
         Ok(Backend { centre: tensors.get("centre", [dim, 1])?, projection, plda, resistant })
     }
 }

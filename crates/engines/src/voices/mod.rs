@@ -10,7 +10,7 @@ use faer::{Mat, Side};
 use rayon::prelude::*;
 use unguise_features::{Frames, FrontEnd, MeanNormalisation, Speech};
 
-use crate::backend::{Backend, mean};
+use crate::backend::{Backend, mean, unit};
 use crate::ivector::{IvectorExtractor, statistics};
 use crate::{Measurement, Representation, Result, Scorer, Speaker};
 use clusters::Sequence;
@@ -46,12 +46,6 @@ pub fn frames(extractor: &IvectorExtractor, speech: &Speech) -> Frames {
 fn centre(values: &mut [f32], dim: usize) {
     let mean = mean(values.chunks_exact(dim));
     values.chunks_exact_mut(dim).for_each(|row| row.iter_mut().zip(&mean).for_each(|(x, mean)| *x -= mean));
-}
-
-fn unit(mut vector: Vec<f32>) -> Vec<f32> {
-    let length = vector.iter().map(|x| x * x).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
-    vector.iter_mut().for_each(|x| *x /= length);
-    vector
 }
 
 impl<'a> Voices<'a> {

@@ -12,10 +12,9 @@ use realfft::num_complex::Complex;
 use unguise_audio::{Signal, Transform};
 
 use super::Alteration;
+use crate::envelope::{UNVOICED_HZ, smooth, spacing_hz};
 use crate::{PitchTracker, STEPS_PER_S, log_floored};
 
-/// Unvoiced frames are analysed as if at this pitch.
-const UNVOICED_HZ: f32 = 200.0;
 /// At full effort: the rise of the first formant, the growth of the pitch's range, and the loss below 1 kHz.
 const EFFORT_SEMITONES: f32 = 3.5;
 const EFFORT_RANGE: f32 = 0.6;
@@ -37,18 +36,8 @@ fn envelope(signal: &Signal, centre: usize, f0_hz: f32, transform: &mut Transfor
             .map_or(0.0, |x| x * (0.5 - 0.5 * phasor.re))
     }));
     transform.forward();
-    // Sums from the top down keep the weak high bins exact. Below the fundamental, the envelope is held level.
-    let (bins, spacing) = (transform.spectrum.len(), size as f64 / f64::from(period));
-    let mut above = vec![0.0f64; bins + 1];
-    (0..bins).rev().for_each(|bin| above[bin] = above[bin + 1] + f64::from(transform.spectrum[bin].norm_sqr()));
-    let at = |place: f64| {
-        above[place as usize] + (place - f64::from(place as u32)) * (above[place as usize + 1] - above[place as usize])
-    };
-    let smoothed = |bin: usize| {
-        let low = (bin as f64 + 0.5 - spacing / 2.0).clamp(spacing / 2.0, bins as f64 - spacing - 0.01);
-        ((at(low) - at(low + spacing)) / (spacing * 0.75 * half as f64)) as f32
-    };
-    let mut powers: Vec<f32> = (0..bins).map(smoothed).collect();
+    let mut powers: Vec<f32> = transform.spectrum.iter().map(Complex::norm_sqr).collect();
+    smooth(&mut powers, size as f64 / f64::from(period), 1.0 / (0.75 * half as f64));
     log_floored(&mut powers, 1e-14);
     powers
 }
@@ -95,7 +84,7 @@ pub fn resynthesise(signal: &Signal, alteration: &Alteration, seed: u64) -> Sign
     for start in (0..samples.len()).step_by(hop) {
         let time_s = (start + hop / 2) as f64 / f64::from(rate_hz);
         let (f0_hz, periodicity) = pitch.at(time_s);
-        let measured = envelope(signal, start + hop / 2, if f0_hz > 0.0 { f0_hz } else { UNVOICED_HZ }, &mut transform);
+        let measured = envelope(signal, start + hop / 2, spacing_hz(f0_hz), &mut transform);
         let warped = |bin: usize| {
             let place = sources[bin];
             measured[place as usize]

@@ -12,7 +12,7 @@ use unguise_report::{Calibrated, Estimator, Hypothesis, Outcome, Refusal};
 
 use super::Method;
 use super::party::Party;
-use crate::population::{Means, Panel, Subjects};
+use crate::population::{Means, Panel, Subjects, enrolment};
 use crate::screening::voice_name;
 use crate::speech::{Condition, Wanted};
 use crate::{Context, Result};
@@ -87,14 +87,18 @@ impl<'a> Weighing<'a> {
         context: &Context,
     ) -> Result<Self> {
         let (cells, mut wanted) = (cells(questioned, suspects, method), Wanted::default());
-        for Cell { conditions, rows, columns } in &cells {
-            for (condition, parties, members) in [(conditions[0], questioned, rows), (conditions[1], suspects, columns)]
+        let mut conditions = BTreeSet::new();
+        for cell in &cells {
+            let enrolled = enrolment(cell.conditions, method.system, estimator);
+            for (side, parties, members) in
+                [(&cell.conditions[..1], questioned, &cell.rows), (&enrolled, suspects, &cell.columns)]
             {
-                let takes = members.iter().flat_map(|&index| &parties[index].takes);
-                takes.for_each(|take| wanted.add(take, condition.searched().into_iter().map(Condition::for_case)));
+                let own =
+                    Vec::from_iter(side.iter().flat_map(|condition| condition.searched()).map(Condition::for_case));
+                members.iter().flat_map(|&index| &parties[index].takes).for_each(|take| wanted.add(take, own.clone()));
+                conditions.extend(side);
             }
         }
-        let mut conditions: BTreeSet<Condition> = cells.iter().flat_map(|cell| cell.conditions).collect();
         for Cell { conditions: [_, known], columns, .. } in cells.iter().filter(|_| estimator == Estimator::Sources) {
             conditions.extend(known.quarters());
             columns

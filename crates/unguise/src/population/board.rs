@@ -3,7 +3,7 @@
 //! The population comes first on both axes and the case after it. [`Board::observe`] is the one path from
 //! representations to an observation, so a case and a calibration trial cannot be treated differently.
 
-use unguise_engines::{Cohort, Representation, Speaker};
+use unguise_engines::{Cohort, Disguised, Representation, Speaker};
 use unguise_evidence::Moments;
 use unguise_evidence::cohort::nearness;
 use unguise_evidence::validation::Observation;
@@ -29,7 +29,7 @@ pub struct Board<'a> {
     columns: Vec<Speaker>,
     /// The speaker of each of the population's rows, and of each of its columns.
     owners: [&'a [usize]; 2],
-    disguised: bool,
+    disguised: Disguised,
     /// The engine's unadapted scores, then its second view if it has one.
     views: Vec<View>,
 }
@@ -40,7 +40,7 @@ impl<'a> Board<'a> {
         rows: Vec<&'a Representation>,
         columns: Vec<Speaker>,
         owners: [&'a [usize]; 2],
-        disguised: bool,
+        disguised: Disguised,
     ) -> Self {
         let (speakers, width) = (columns.iter().collect::<Vec<_>>(), columns.len());
         let view = |values: Vec<f32>| {

@@ -1,6 +1,7 @@
 //! The reference speakers: who they are, and the calibration that they give for a pair of conditions.
 
 mod board;
+mod doubts;
 mod generic;
 mod layout;
 mod panel;
@@ -15,7 +16,7 @@ use unguise_report::{Estimator, Exhibit, PopulationFacts, Refusal};
 use crate::recording::{Content, Filter, speakers};
 use crate::speech::{Clip, Condition, Representations, Take, Wanted, halve, represent, survey, takes, without_copies};
 use crate::{Context, Error, Recording, Result, System};
-pub(crate) use panel::{Means, Panel, Subjects};
+pub(crate) use panel::{Means, Panel, Subjects, enrolment};
 
 /// Fewer speakers with same-speaker trials than this are refused.
 pub const MIN_SPEAKERS: usize = 15;

@@ -1,29 +1,20 @@
 //! The population in the conditions of a case: its calibration trials, and the case observed beside them.
 
+use unguise_engines::Disguised;
 use unguise_evidence::allowance::Allowances;
 use unguise_evidence::fusion::{Fused, fuse};
-use unguise_evidence::validation::{Doubts, Observation, Trial, Validated};
+use unguise_evidence::validation::{Observation, Trial, Validated};
 use unguise_report::{Calibrated, Estimator, Side};
 
 use super::Population;
 use super::board::{Block, Board};
+use super::doubts::doubts;
 use super::layout::Layout;
 use super::sources::{Material, Sources};
 use crate::screening::voice_name;
 use crate::speech::{Condition, Representations, Take};
 use crate::system::Member;
 use crate::{Digest, Error, Result, System};
-
-/// The chance that a population does not fit a case, before the case is looked at: one that an examiner chose,
-/// and one that is generic or has a simulated shout, which is unlike any real one.
-const CHOSEN_PRIOR: f64 = 0.25;
-const UNFIT_PRIOR: f64 = 0.95;
-/// The chance that a disguise which people can make themselves was made so, and not by software.
-const REAL_VOICE_PRIOR: f64 = 0.5;
-/// The chance that what passes for a voice changer is, or hides, a person's own change of voice.
-const REAL_BEHIND_CHANGER_PRIOR: f64 = 0.1;
-/// The allowance for real voices rests on ten actors, so the next person may be the one in eleven who is unlike all.
-const UNKNOWN_CHANGE_PRIOR: f64 = 1.0 / 11.0;
 
 /// The case's side of a panel: questioned takes, and each suspect's takes.
 #[derive(Default)]
@@ -77,6 +68,16 @@ pub struct Means<'a> {
     pub estimator: Estimator,
 }
 
+/// The conditions in which a speaker is enrolled, given those of the questioned and the known speech.
+///
+/// Under disguise, a wideband system also hears the known speech through the questioned line. That version is more
+/// like the questioned speech, the other holds more of the voice, and their mean does better than either.
+pub fn enrolment([questioned, known]: [Condition; 2], system: &System, estimator: Estimator) -> Vec<Condition> {
+    let gains = questioned.voice.is_some() && known.line.is_none() && system.is_wideband();
+    let line = questioned.line.filter(|_| gains && estimator == Estimator::Logistic);
+    [known].into_iter().chain(line.map(|_| Condition { line, ..known })).collect()
+}
+
 /// One engine's view of the population and the `subjects`, who keep their own voice, noise and length.
 fn observe(
     layout: &Layout,
@@ -96,7 +97,9 @@ fn observe(
             .chain(subjects.suspects.iter().map(|&takes| (takes, known.for_case())))
     };
     let enrol = |(takes, condition): (&[Take], _)| {
-        member.engine.enrol(&Vec::from_iter(takes.iter().map(|take| get(take, condition))))
+        let conditions = enrolment([questioned, condition], means.system, means.estimator);
+        let versions = conditions.into_iter().flat_map(|condition| takes.iter().map(move |take| get(take, condition)));
+        member.engine.enrol(&Vec::from_iter(versions))
     };
     let columns = Vec::from_iter(enrolled().map(enrol));
     let (row_owners, column_owners) = (
@@ -128,7 +131,12 @@ fn observe(
         rows: (layout.rows.len()..rows.len()).collect(),
         columns: (layout.columns.len()..columns.len()).collect(),
     };
-    let board = Board::new(member, rows, columns, owners, questioned.voice.is_some());
+    let disguised = match questioned.voice {
+        None => Disguised::No,
+        Some(_) if layout.rows[0].1.treatment(questioned).extreme => Disguised::Roughly,
+        Some(_) => Disguised::Alike,
+    };
+    let board = Board::new(member, rows, columns, owners, disguised);
     let observe = |block: &Block, cohort: &Block| {
         let (mut observations, width) = (board.observe(block, cohort), block.columns.len());
         if let Some(sources) = &sources {
@@ -147,21 +155,6 @@ fn observe(
 }
 
 impl Population {
-    fn doubts(&self, treated: Condition, estimator: Estimator) -> Doubts {
-        let as_given = estimator == Estimator::Sources;
-        let (real_voice, unknown_change) = match treated.voice {
-            None => (0.0, 0.0),
-            Some(voice) if voice.is_electronic() => (REAL_BEHIND_CHANGER_PRIOR, 0.0),
-            Some(_) => (REAL_VOICE_PRIOR, UNKNOWN_CHANGE_PRIOR),
-        };
-        Doubts {
-            mismatch: if self.is_generic() || treated.extreme { UNFIT_PRIOR } else { CHOSEN_PRIOR },
-            real_voice,
-            unknown_change,
-            as_given,
-        }
-    }
-
     /// Calibrates with the population's takes in `conditions`, questioned then known, and observes the `subjects`.
     pub(crate) fn panel(&self, conditions: [Condition; 2], subjects: &Subjects, means: Means) -> Result<Panel> {
         let ([questioned, known], layout) = (conditions, Layout::new(self, conditions));
@@ -182,13 +175,15 @@ impl Population {
         };
         let treated = layout.rows[0].1.treatment(questioned);
         let seed = Digest::of(&self.takes().map(Take::key).collect::<Vec<_>>()).seed();
-        let validated = Validated::new(&fused.trials, means.allowances, self.doubts(treated, means.estimator), seed)
+        let doubts = doubts(self.is_generic(), treated, means.system, means.estimator);
+        let validated = Validated::new(&fused.trials, means.allowances, doubts, seed)
             .map_err(|cause| Error::input(&self.name, format!("cannot calibrate {}: {cause}", means.system.name)))?;
 
-        let side = |condition: Condition, units: Vec<&[Take]>| match means.system.takes_audio() {
+        let side = |conditions: &[Condition], units: Vec<&[Take]>| match means.system.takes_audio() {
             true => {
-                let speech_s: f64 = units.iter().copied().flatten().map(|take| take.speech_in(condition)).sum();
-                Side { condition: condition.to_string(), mean_speech_s: speech_s / units.len() as f64 }
+                let speech_s: f64 = units.iter().copied().flatten().map(|take| take.speech_in(conditions[0])).sum();
+                let condition = Vec::from_iter(conditions.iter().map(Condition::to_string)).join("; and also ");
+                Side { condition, mean_speech_s: speech_s / units.len() as f64 }
             }
             false => Side { condition: "embeddings as they were given".into(), mean_speech_s: 0.0 },
         };
@@ -196,10 +191,13 @@ impl Population {
             disguise: voice_name(questioned.voice).into(),
             simulated: treated.voice.is_some(),
             questioned: side(
-                Condition { voice: treated.voice, ..questioned },
+                &[Condition { voice: treated.voice, ..questioned }],
                 layout.rows.iter().map(|row| std::slice::from_ref(row.1)).collect(),
             ),
-            known: side(known, layout.columns.iter().map(|column| column.1).collect()),
+            known: side(
+                &enrolment(conditions, means.system, means.estimator),
+                layout.columns.iter().map(|column| column.1).collect(),
+            ),
             engine_weights: fused.weights,
             validation: validated.validation.clone(),
         };

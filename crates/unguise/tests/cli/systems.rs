@@ -203,6 +203,15 @@ fn campplus_is_pulled_and_becomes_the_default_with_a_population() {
     );
     assert!(findings["system"]["name"] == "campplus" && findings["comparisons"][0]["log10_lr"].as_f64() > Some(0.0));
     assert_eq!(lab.json("compare EXAMPLES/case.toml")["system"]["name"], "builtin");
+    lab.ok("simulate CORPUS/calls/100.wav low.wav --disguise low --line gsm");
+    let disguised =
+        lab.json("compare low.wav --suspect CORPUS/suspects/100 --population CORPUS/population --disguise low");
+    let known = |findings: &serde_json::Value| findings["calibrations"][0]["known"]["condition"].to_string();
+    assert!(
+        known(&disguised).contains("and also simulated gsm") && !known(&findings).contains("also"),
+        "{}",
+        known(&disguised)
+    );
     assert_eq!(
         embeddings(&lab, "CORPUS/calls --threads 2")[3],
         embeddings(&lab, "CORPUS/calls/103.wav --threads 1")[0]
