@@ -25,7 +25,7 @@ const JUDGED_CELLS: usize = 120;
 /// The evidence of two voices is a weighted sum of the halves' PLDA score, the log of the distance between their
 /// mean cepstra, and the log of their effective number of cells, which counts up to the last figure.
 const WEIGHTS: [f64; 3] = [-0.25, 1.5, 3.0];
-const CLEAR: f64 = 8.0;
+const CLEAR: f64 = 7.75;
 const MAX_SIZE: f64 = 20.0;
 pub const MAX_SPEAKERS: usize = 12;
 

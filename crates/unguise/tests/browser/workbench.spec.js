@@ -64,7 +64,7 @@ test("a case goes through all five steps to the command line's ratio", async ({ 
   await page.keyboard.press("Enter");
   await page.getByLabel("Examiner").fill("The examiner");
   await drop(page, "Questioned", "call.wav", wav(speak(101, 1, 18), speak(100, 1, 18)));
-  await drop(page, "Known", "interview.wav", wav([...speak(100, 2, 12), ...speak(103, 1, 7), ...speak(100, 3, 10)]));
+  await drop(page, "Known", "interview.wav", wav([...speak(100, 2, 12), ...speak(105, 1, 7), ...speak(100, 3, 10)]));
   await expect(page.getByText("Its 2 channels differ")).toBeVisible();
   await expect(page.locator("#case-name")).toHaveText("<i>17</i>");
   await picture(page, "1-recordings");
