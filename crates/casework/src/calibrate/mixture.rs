@@ -6,7 +6,7 @@
 
 use unguise_corpus::Result;
 use unguise_evidence::LogLr;
-use unguise_evidence::validation::{Judged, Limits, Performance, Validation, Variant, Variants};
+use unguise_evidence::validation::{Judged, Limits, Observation, Performance, Validation, Variant, Variants};
 use unguise_report::{Calibrated, Share};
 
 use super::cell::{Calibration, failure};
@@ -19,21 +19,52 @@ pub struct ValidatedMixture {
 }
 
 /// One of a mixture's calibrations, as the units of one true voice meet it.
-struct Host<'a> {
-    calibration: &'a Calibration,
+pub struct Host<'a> {
+    pub calibration: &'a Calibration,
     /// For each unit that is weighed under it, its row or column there and the probability of its voice.
     seats: Sides<Vec<Option<(usize, f64)>>>,
 }
 
-impl Host<'_> {
-    /// The probability of its voices for a trial, and the trial's ratio under them.
-    fn weigh(&self, pair: Sides<usize>, variant: &Variant, max_atypicality: f64) -> Option<(f64, LogLr)> {
+impl<'a> Host<'a> {
+    /// Each of the `mixture`'s calibrations, for the `units` of the cell that is the `truth`.
+    pub fn all(
+        mixture: &Mixture,
+        truth: CellId,
+        units: &Sides<Vec<Unit>>,
+        calibrations: &'a [Calibration],
+        reference: &Reference,
+    ) -> Vec<Self> {
+        let host = |cell: CellId| {
+            let calibration = &calibrations[reference.find(cell)];
+            let seats = Sides::from_fn(|role| {
+                let is_in_doubt = mixture.0.iter().any(|part| part.cell.settings[role] != truth.settings[role]);
+                let probability = |unit: &Unit| {
+                    if is_in_doubt { reference.probability(unit, cell.settings[role].voice.disguise) } else { 1.0 }
+                };
+                // A trial that screening finds in none of the voices stays in its own.
+                let seat =
+                    |unit: &Unit| Some((*calibration.places[role].get(&unit.id())?, probability(unit).max(1e-9)));
+                units[role].iter().map(seat).collect()
+            });
+            Host { calibration, seats }
+        };
+        mixture.0.iter().map(|part| host(part.cell)).collect()
+    }
+
+    /// The probability of its voices for a trial, and what is observed under them.
+    pub fn observe(&self, pair: Sides<usize>) -> Option<(f64, Observation)> {
         let (row, questioned) = self.seats.questioned[pair.questioned]?;
         let (column, known) = self.seats.known[pair.known]?;
-        let Calibration { observations, validated, .. } = self.calibration;
-        let observation = observations.population[row * observations.width + column];
+        let observations = &self.calibration.observations;
+        Some((questioned * known, observations.population[row * observations.width + column]))
+    }
+
+    /// The probability of its voices for a trial, and the trial's ratio under them.
+    fn weigh(&self, pair: Sides<usize>, variant: &Variant, max_atypicality: f64) -> Option<(f64, LogLr)> {
+        let (probability, observation) = self.observe(pair)?;
         let is_typical = observation.atypicality <= max_atypicality;
-        Some((questioned * known, if is_typical { validated.of_trial(variant, observation) } else { LogLr::NEUTRAL }))
+        let validated = &self.calibration.validated;
+        Some((probability, if is_typical { validated.of_trial(variant, observation) } else { LogLr::NEUTRAL }))
     }
 }
 
@@ -47,20 +78,7 @@ fn judge(
 ) -> Vec<Judged> {
     let method = reference.method;
     let units = units(truth, method);
-    let host = |cell: CellId| {
-        let calibration = &calibrations[reference.find(cell)];
-        let seats = Sides::from_fn(|role| {
-            let is_in_doubt = mixture.0.iter().any(|part| part.cell.settings[role] != truth.settings[role]);
-            let probability = |unit: &Unit| {
-                if is_in_doubt { reference.probability(unit, cell.settings[role].voice.disguise) } else { 1.0 }
-            };
-            // A trial that screening finds in none of the voices stays in its own.
-            let seat = |unit: &Unit| Some((*calibration.places[role].get(&unit.id())?, probability(unit).max(1e-9)));
-            units[role].iter().map(seat).collect()
-        });
-        Host { calibration, seats }
-    };
-    let hosts = Vec::from_iter(mixture.0.iter().map(|part| host(part.cell)));
+    let hosts = Host::all(mixture, truth, &units, calibrations, reference);
     let (trials, pairs) = trials(units.map(Vec::as_slice), truth.same_day, method.population);
     let mut parts = Vec::new();
     let mix = |variant: &Variant| {

@@ -47,9 +47,20 @@ impl<'a> Reference<'a> {
     ) -> Result<Self> {
         let admitted =
             sides.map(|sides| Vec::from_iter((0..sides.len()).filter(|&index| sides[index].side.refusal.is_none())));
+        Self::for_pairs(sides, pairs(admitted.map(Vec::as_slice)), method, estimator, context)
+    }
+
+    /// For some `pairs` of admitted sides.
+    pub fn for_pairs(
+        sides: &'a Sides<Vec<Described>>,
+        pairs: impl Iterator<Item = Sides<usize>>,
+        method: &'a Method,
+        estimator: &'static dyn Estimator,
+        context: &Context,
+    ) -> Result<Self> {
         let mut members = BTreeMap::<CellId, Sides<BTreeSet<usize>>>::new();
         let mut mixtures = BTreeSet::new();
-        for pair in pairs(admitted.map(Vec::as_slice)) {
+        for pair in pairs {
             let suppositions = suppositions(Sides::from_fn(|role| &sides[role][pair[role]]), &method.policy);
             for cell in suppositions.iter().filter_map(|one| one.cell) {
                 let own = members.entry(cell).or_default();

@@ -12,7 +12,7 @@ use crate::calibrate::Calibrations;
 use crate::describe::Described;
 use crate::reference::Reference;
 use crate::{Checks, Sides};
-use pair::Weighing;
+pub use pair::Weighing;
 
 /// Every pair, row by row.
 pub fn weigh(

@@ -3,7 +3,7 @@
 //! A pair is weighed once for each pair of voices v that it may be in, with the population in those voices. The ratio
 //! is Σ P(v | the recordings) · LR_v, within the bounds of that mixture. Voices that cannot be weighed count as 1.
 
-use unguise_evidence::validation::{Estimate, Observation, Validated};
+use unguise_evidence::validation::{Estimate, Observation, Observed, Validated};
 use unguise_evidence::{LogLr, VerbalScale};
 use unguise_report::{Hypothesis, Outcome, Refusal};
 
@@ -47,27 +47,36 @@ fn hypothesis(supposition: &Supposition, weighed: &Option<Weighed>) -> Hypothesi
 }
 
 impl Weighing<'_> {
-    fn described(&self, pair: Sides<usize>) -> Sides<&Described> {
+    pub fn described(&self, pair: Sides<usize>) -> Sides<&Described> {
         Sides::from_fn(|role| &self.sides[role][pair[role]])
+    }
+
+    /// Where a pair lies among the case's observations in the cell with this `index`.
+    fn place(&self, pair: Sides<usize>, index: usize) -> usize {
+        let members = &self.reference.cells[index].sides;
+        let places = Sides::from_fn(|role| {
+            members[role].binary_search_by_key(&pair[role], |member| member.0).expect("the side was admitted")
+        });
+        places.questioned * members.known.len() + places.known
+    }
+
+    /// A pair as it was observed in the cell with this `index`.
+    pub fn observed(&self, pair: Sides<usize>, index: usize) -> &Observed {
+        &self.calibrations.cells[index].observations.case[self.place(pair, index)]
     }
 
     /// `None` if the pair is too unlike the population there.
     fn in_cell(&self, pair: Sides<usize>, cell: CellId) -> Option<Weighed> {
         let index = self.reference.find(cell);
-        let members = &self.reference.cells[index].sides;
-        let places = Sides::from_fn(|role| {
-            members[role].binary_search_by_key(&pair[role], |member| member.0).expect("the side was admitted")
-        });
-        let place = places.questioned * members.known.len() + places.known;
         let calibration = &self.calibrations.cells[index];
-        let observed = &calibration.observations.case[place];
+        let observed = self.observed(pair, index);
         let is_typical = observed.whole.atypicality <= self.reference.method.policy.max_atypicality;
         let estimate = calibration.validated.weigh(observed).ok().filter(|_| is_typical)?;
         Some(Weighed {
             estimate,
             observation: observed.whole,
             calibration: index,
-            restoration: calibration.observations.restorations[place],
+            restoration: calibration.observations.restorations[self.place(pair, index)],
         })
     }
 

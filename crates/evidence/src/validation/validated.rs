@@ -146,6 +146,16 @@ impl Validated {
         self.fitted.priors.hedge(self.limits.bounds.apply(ratio))
     }
 
+    pub fn priors(&self) -> Priors {
+        self.fitted.priors
+    }
+
+    /// A score on the scale of ratios, with no bound and no doubt of the population: by the calibration on all the
+    /// speakers, or by the one `without` the folds of two.
+    pub fn plain(&self, score: Score, without: Option<[usize; 2]>) -> LogLr {
+        without.map_or(&self.fitted.whole, |speakers| &self.fitted.held_out[fold_pair(speakers)]).plain.apply(score)
+    }
+
     /// The ratio that a trial of any voice would be given here.
     pub fn of_trial(&self, variant: &Variant, observation: Observation) -> LogLr {
         self.finish(self.fitted.of_trial(variant, observation))
