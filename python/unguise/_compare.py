@@ -84,7 +84,8 @@ def compare(
 
     Known recordings with no `speaker` are one person. With no `population`, the generic one is used, for screening.
     `where` filters it, as in "sex=m". Other keywords are those of a case file: `disguise`, `suspect_disguise`,
-    `one_speaker`, `estimator`, `propositions`, `scale`, `reference`, `examiner`, `date` and `notes`.
+    `one_speaker`, `estimator`, `propositions`, `scale`, `reference`, `examiner`, `reviewer`, `date`, `notes`,
+    `examiner_findings`, `report_language` and `letterhead`.
     """
     if suspect is None:
         if not isinstance(questioned, str | os.PathLike) or population is not None or where or case:

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use unguise_report::{Calibrated, Comparison, FEW_PAIRS, FORMAT, Findings, Suspect};
+use unguise_report::{Argument, Calibrated, Comparison, FEW_PAIRS, FORMAT, Findings, Phrase, Suspect, phrase};
 use unguise_systems::Member;
 
 use crate::calibrate::Calibrations;
@@ -22,7 +22,7 @@ pub fn with_a_share(members: &[Member], calibrations: &mut [Calibrated]) -> Vec<
 }
 
 /// A sentence on each side that the population could not quite be brought to.
-fn cautions(sides: &Sides<Vec<Described>>, reference: &Reference, calibrations: &[Calibrated]) -> Vec<String> {
+fn cautions(sides: &Sides<Vec<Described>>, reference: &Reference, calibrations: &[Calibrated]) -> Vec<Phrase> {
     let method = reference.method;
     // The most speech that stands for each side in any of its calibrations.
     let mut most_s = BTreeMap::new();
@@ -37,19 +37,25 @@ fn cautions(sides: &Sides<Vec<Described>>, reference: &Reference, calibrations: 
     let mut cautions = Vec::new();
     for ((role, index), most_s) in most_s {
         let Described { side, conditions, .. } = &sides[role][index];
-        let [name, speech_s] = [side.name.clone(), format!("{:.0}", conditions.speech_s)];
+        let name = phrase!("side-named", name = side.name.as_str());
         if conditions.speech_s > method.policy.speech_shortfall * most_s {
-            cautions.push(format!("{name} has {speech_s} s of speech, and the population's recordings that stand for it have about {most_s:.0} s. The validation is of that shorter speech."));
+            let seconds = Argument::fixed(conditions.speech_s, 0);
+            cautions.push(phrase!(
+                "caution-longer",
+                name = name.clone(),
+                seconds = seconds,
+                most = Argument::fixed(most_s, 0)
+            ));
         }
         if method.population.is_generic()
             && (conditions.background.is_some() || conditions.reverberation_s > method.policy.dry_s)
         {
-            cautions.push(format!("{name} has a room or a background that the generic population cannot be given."));
+            cautions.push(phrase!("caution-surroundings", name = name));
         }
     }
     if cautions.len() > FEW_PAIRS {
         let more = cautions.drain(FEW_PAIRS..).count();
-        cautions.push(format!("There are {more} more such differences."));
+        cautions.push(phrase!("caution-more", count = more));
     }
     cautions
 }
@@ -90,6 +96,7 @@ pub fn findings(
         one_speaker: request.one_speaker,
         places: Default::default(),
         audio: Default::default(),
+        phrases: Default::default(),
         screenings: sides.questioned.iter().flat_map(|described| described.screenings.clone()).collect(),
         suspects: sides.known.iter().map(suspect).collect(),
         cautions: cautions(sides, reference, &calibrations),

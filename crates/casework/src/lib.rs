@@ -21,6 +21,7 @@ mod reference;
 mod request;
 mod setting;
 mod sides;
+pub mod stationery;
 pub mod validate;
 mod voices;
 mod weigh;

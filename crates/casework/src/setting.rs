@@ -2,6 +2,7 @@
 
 use unguise_audio::Line;
 use unguise_corpus::{Digest, Take, Treatment, Voice};
+use unguise_report::{Argument, Phrase, message, phrase};
 
 use crate::Policy;
 use crate::conditions::Conditions;
@@ -73,17 +74,27 @@ impl Setting {
     pub(crate) fn speech_of(self, take: &Take, policy: &Policy) -> f64 {
         self.treatment(take, policy).speech_s.map_or(take.speech_s, f64::from)
     }
-}
 
-impl std::fmt::Display for Setting {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let grade = if self.voice.extreme { " at its extreme" } else { "" };
-        let voice = self.voice.disguise.map(|voice| format!("simulated disguise “{}”{grade}, ", voice.name()));
-        let line = self.line.map_or("no line".into(), |line| format!("simulated {} line", line.name()));
-        let room = self.decay_ms.map(|decay_ms| format!("simulated room of {} s, ", f64::from(decay_ms) / 1e3));
-        let kind = if self.background.is_some() { "the recording's own background" } else { "noise" };
-        let noise = self.snr_db.map_or("no added noise".into(), |snr_db| format!("{kind} at {snr_db} dB"));
-        let length = self.speech_s.map_or("all the speech".into(), |speech_s| format!("about {speech_s} s of speech"));
-        write!(formatter, "{}{}{line}, {noise}, {length}", voice.unwrap_or_default(), room.unwrap_or_default())
+    /// As findings state it. Its disguise `is_simulated`, or the population was really recorded in it.
+    pub(crate) fn phrase(self, is_simulated: bool) -> Phrase {
+        let voice = self.voice.disguise.map(|disguise| {
+            let voice = message!("voice", voice = disguise.name());
+            match is_simulated {
+                true if self.voice.extreme => message!("setting-extreme", voice = voice),
+                true => message!("setting-simulated", voice = voice),
+                false => message!("setting-real", voice = voice),
+            }
+        });
+        let room = self.decay_ms.map(|decay_ms| message!("setting-room", seconds = f64::from(decay_ms) / 1e3));
+        let line = self.line.map_or(message!("setting-no-line"), |line| message!("setting-line", line = line.name()));
+        let noise = match self.snr_db.map(f64::from) {
+            None => message!("setting-no-noise"),
+            Some(snr_db) if self.background.is_some() => message!("setting-background", snr = snr_db),
+            Some(snr_db) => message!("setting-noise", snr = snr_db),
+        };
+        let speech_s = self.speech_s.map(f64::from);
+        let length =
+            speech_s.map_or(message!("setting-all-speech"), |speech_s| message!("setting-speech", seconds = speech_s));
+        phrase!("list-item", item = Argument::list(voice.into_iter().chain(room).chain([line, noise, length])))
     }
 }

@@ -2,6 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
+use unguise_report::{Phrase, phrase};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Questioned,
@@ -14,10 +16,10 @@ impl Role {
     }
 
     /// What a refusal calls it.
-    pub fn name(self) -> &'static str {
+    pub fn name(self) -> Phrase {
         match self {
-            Role::Questioned => "the questioned recording",
-            Role::Known => "the suspect",
+            Role::Questioned => phrase!("side-questioned"),
+            Role::Known => phrase!("side-known"),
         }
     }
 }

@@ -233,7 +233,7 @@ impl Clip {
             line: survey.line().map(|line| line.name().into()),
             speech_s: regions.locate(&survey.spans_s),
             labels: recording.labels.clone(),
-            notes: [reading.repairs.clone(), self.exclusion_notes()].concat(),
+            notes: reading.repairs.iter().map(|repair| repair.as_str().into()).chain(self.exclusion_notes()).collect(),
             selection: Selection {
                 channel,
                 start_s,

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 use unguise_features::FingerprintIndex;
+use unguise_report::{Phrase, phrase};
 
 use crate::{Clip, Digest, Recording, Result};
 
@@ -37,7 +38,7 @@ impl<'a> Copies<'a> {
 pub fn without_copies(
     mut clips: Vec<Clip>,
     speaker: impl Fn(&Recording) -> String,
-) -> Result<(Vec<Clip>, Vec<String>)> {
+) -> Result<(Vec<Clip>, Vec<Phrase>)> {
     if clips.len() == 1 {
         return Ok((clips, Vec::new()));
     }
@@ -58,7 +59,7 @@ pub fn without_copies(
                 original.id()
             )));
         }
-        originals[a.max(b)].get_or_insert(format!("{} was left out as a copy of {}.", copy.id(), original.id()));
+        originals[a.max(b)].get_or_insert(phrase!("note-copy", name = copy.id(), original = original.id()));
     }
     let kept = clips.into_iter().zip(&originals).filter(|(_, note)| note.is_none()).map(|(clip, _)| clip).collect();
     Ok((kept, originals.into_iter().flatten().collect()))

@@ -2,6 +2,7 @@
 
 use unguise_audio::Signal;
 use unguise_features::{Detection, Detector, Exclusion, NotSpeech, SoundNetwork};
+use unguise_report::{Argument, Phrase, message, phrase};
 
 use crate::{Clip, Recording};
 
@@ -73,17 +74,23 @@ impl Clip {
     }
 
     /// A sentence on each kind of sound that is left out, with the times in the file.
-    pub fn exclusion_notes(&self) -> Vec<String> {
+    pub fn exclusion_notes(&self) -> Vec<Phrase> {
         let note = |sound: NotSpeech| {
             let own = self.survey.exclusions.iter().filter(|one| one.sound == sound);
             let spans_s = self.recording.regions().locate(&Vec::from_iter(own.map(|one| (one.start_s, one.end_s))));
-            let named = spans_s.iter().take(NAMED).map(|(start_s, end_s)| format!("{start_s:.1}-{end_s:.1} s"));
-            let mut places = Vec::from_iter(named).join(", ");
-            if spans_s.len() > NAMED {
-                places += &format!(" and {} more places", spans_s.len() - NAMED);
-            }
+            let span = |&(start_s, end_s): &Span| {
+                message!("span", start = Argument::fixed(start_s, 1), end = Argument::fixed(end_s, 1))
+            };
             let seconds = total_s(&spans_s);
-            (seconds > 0.0).then(|| format!("{seconds:.1} s of {} were left out, at {places}", sound.describe()))
+            (seconds > 0.0).then(|| {
+                phrase!(
+                    "note-excluded",
+                    seconds = Argument::fixed(seconds, 1),
+                    sound = ["music", "crowd", "repeat"][sound as usize],
+                    places = Argument::list(spans_s.iter().take(NAMED).map(span)),
+                    more = spans_s.len().saturating_sub(NAMED),
+                )
+            })
         };
         NotSpeech::ALL.into_iter().filter_map(note).collect()
     }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use unguise_report::{Phrase, phrase};
+
 use crate::{Clip, Digest};
 
 /// How clips are joined into takes. All but the share are seconds of speech.
@@ -76,7 +78,7 @@ fn speech_s(clips: &[&Clip]) -> f64 {
 /// The takes of one speaker, ordered by content, and a note on each clip with too little speech to be in any.
 ///
 /// The takes of one `session` come together, and so do those with none.
-pub fn takes(clips: &[&Clip], joining: &Joining) -> (Vec<Take>, Vec<String>) {
+pub fn takes(clips: &[&Clip], joining: &Joining) -> (Vec<Take>, Vec<Phrase>) {
     let Joining { min_speech_s, joined_s, joined_share, scrap_s } = *joining;
     let (mut clips, mut unused): (Vec<&Clip>, Vec<&Clip>) =
         clips.iter().partition(|clip| clip.survey.net_speech_s >= scrap_s);
@@ -106,5 +108,5 @@ pub fn takes(clips: &[&Clip], joining: &Joining) -> (Vec<Take>, Vec<String>) {
         }
         takes.extend(groups.iter().map(|group| Take::new(group)));
     }
-    (takes, unused.iter().map(|clip| format!("{} was left out for too little speech.", clip.recording.id())).collect())
+    (takes, unused.iter().map(|clip| phrase!("note-scrap", name = clip.recording.id())).collect())
 }

@@ -44,9 +44,14 @@ impl VerbalScale {
         if rising { Ok(()) } else { Err(Error::Scale) }
     }
 
+    /// `None` for a ratio too near 1 to support either proposition.
+    pub fn grade(&self, log_lr: LogLr) -> Option<&Grade> {
+        self.grades.iter().rfind(|grade| log_lr.log10().abs() >= grade.from.log10())
+    }
+
     pub fn describe(&self, log_lr: LogLr) -> String {
         let favoured = if log_lr > LogLr::NEUTRAL { "same-speaker" } else { "different-speaker" };
-        match self.grades.iter().rfind(|grade| log_lr.log10().abs() >= grade.from.log10()) {
+        match self.grade(log_lr) {
             Some(grade) => format!("{} for the {favoured} proposition", grade.words),
             None => "no support for either proposition over the other".into(),
         }

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use unguise_casework::{Case, CaseFile, PopulationChoice, SystemChoice};
 use unguise_corpus::Error;
 use unguise_formats::trials::{Label, Listed};
+use unguise_report::Messages;
 use unguise_research::calibrate::{Calibrator, Labelled};
 use unguise_research::evaluate::Trials;
 
@@ -60,7 +61,11 @@ pub fn compare(
         let case = match &path {
             Some(path) => CaseFile::read(path)?.case(path, &context)?,
             None => Case {
-                request: file.request(questioned.list(&context)?, known.list(&context)?),
+                request: file.request(
+                    questioned.list(&context)?,
+                    known.list(&context)?,
+                    file.details("".as_ref(), &context)?,
+                ),
                 population: PopulationChoice { recordings: population.list(&context)?, ..file.population.clone() },
                 system: SystemChoice::Best,
             },
@@ -91,7 +96,10 @@ pub fn validate(
         )
     });
     let validity = validity?.map_err(invalid)?;
-    Ok((json(&validity), unguise_report::tippett(&validity.calibrated.validation.performance.tippett, &[])))
+    Ok((
+        json(&validity),
+        unguise_report::tippett(&validity.calibrated.validation.performance.tippett, &[], Messages::english()),
+    ))
 }
 
 #[derive(Deserialize)]

@@ -6,6 +6,8 @@ use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, ValueFormatte
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 
+use crate::{Messages, NumberFormat};
+
 pub const SIZE: (u32, u32) = (460, 300);
 /// Told apart with any common colour blindness, and the first two in grey print too.
 const COLOURS: [RGBColor; 8] = [
@@ -42,10 +44,11 @@ pub struct Series {
 
 #[derive(Clone)]
 pub struct Axis {
-    pub label: &'static str,
+    pub label: String,
     pub range: Range<f64>,
     /// Places and their labels; round numbers if there are none.
     pub ticks: Vec<(f64, String)>,
+    numbers: NumberFormat,
 }
 
 pub struct Chart {
@@ -56,18 +59,22 @@ pub struct Chart {
 }
 
 impl Axis {
-    pub fn new(label: &'static str, range: Range<f64>) -> Self {
-        Axis { label, range, ticks: Vec::new() }
+    pub fn new(label: impl Into<String>, range: Range<f64>) -> Self {
+        Axis { label: label.into(), range, ticks: Vec::new(), numbers: NumberFormat::default() }
     }
 
     /// Wide enough for all the finite `values`, with a margin.
-    pub fn around(label: &'static str, values: impl IntoIterator<Item = f64>) -> Self {
+    pub fn around(label: impl Into<String>, values: impl IntoIterator<Item = f64>) -> Self {
         let ends =
             values.into_iter().filter(|x| x.abs() < 1e12).map(|x| (x, x)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
         let (low, high) = ends.unwrap_or_default();
         let margin =
             if high - low > 1e-6 * high.abs().max(1.0) { 0.05 * (high - low) } else { 0.5 * high.abs().max(1.0) };
         Axis::new(label, low - margin..high + margin)
+    }
+
+    pub fn with_ticks(self, ticks: Vec<(f64, String)>) -> Self {
+        Axis { ticks, ..self }
     }
 
     fn plain(&self) -> RangedCoordf64 {
@@ -101,7 +108,7 @@ impl ValueFormatter<f64> for Axis {
         self.ticks
             .iter()
             .find(|tick| tick.0 == *value)
-            .map_or_else(|| ((value * 1e9).round() / 1e9 + 0.0).to_string(), |tick| tick.1.clone())
+            .map_or_else(|| self.numbers.plain((value * 1e9).round() / 1e9), |tick| tick.1.clone())
     }
 }
 
@@ -139,8 +146,8 @@ impl Chart {
             .build_cartesian_2d(self.x.clone(), self.y.clone())?;
         (chart.configure_mesh().max_light_lines(0).bold_line_style(BLACK.mix(0.07)).x_labels(8).y_labels(7))
             .label_style(FONT)
-            .x_desc(self.x.label)
-            .y_desc(self.y.label)
+            .x_desc(&self.x.label)
+            .y_desc(&self.y.label)
             .draw()?;
         for series in &self.series {
             let (points, style) =
@@ -152,6 +159,13 @@ impl Chart {
             };
         }
         Ok(area.present()?)
+    }
+
+    /// With the numbers of its axes as a language writes them.
+    pub fn svg_in(mut self, messages: &Messages) -> String {
+        self.x.numbers = messages.numbers.clone();
+        self.y.numbers = messages.numbers.clone();
+        self.svg()
     }
 
     pub fn svg(&self) -> String {

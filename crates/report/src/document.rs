@@ -3,6 +3,9 @@
 use minijinja::value::Serde;
 use minijinja::{Value, context};
 
+use crate::page::page;
+use crate::{Language, Messages, Phrases};
+
 #[derive(Clone, Debug)]
 pub enum Cell {
     Text(String),
@@ -106,9 +109,7 @@ impl Document {
             );
             context! { heading => &section.heading, text => Serde(&section.text), tables, figures }
         };
-        crate::html::page(
-            "document.html",
-            context! { title => &self.title, sections => Value::from_iter(self.sections.iter().map(section)) },
-        )
+        let values = context! { title => &self.title, sections => Value::from_iter(self.sections.iter().map(section)) };
+        page("document.html", values, Messages::new(&Language::default()), Phrases::new())
     }
 }

@@ -3,25 +3,27 @@
 use unguise_evidence::Classes;
 use unguise_evidence::curves::Histogram;
 
+use crate::Messages;
 use crate::chart::{Axis, Chart, Mark, SIZE, Series};
-use crate::plots::{RATIO, tippett_curves};
+use crate::plots::tippett_curves;
 
 /// Each class's curve, and a line at each place where the case falls.
 fn marked(
-    x_label: &'static str,
+    x_label: String,
     top: f64,
-    names: [&str; 2],
+    names: [String; 2],
     curves: Classes<Vec<(f64, f64)>>,
     marks: &[f64],
+    messages: &Messages,
 ) -> String {
     let class = |(index, points): (usize, Vec<(f64, f64)>)| Series {
-        name: names[index].into(),
+        name: names[index].clone(),
         points,
         colour: Some(index),
         mark: Mark::Line,
     };
     let mark = |(index, &x): (usize, &f64)| Series {
-        name: if index == 0 { "This case" } else { "" }.into(),
+        name: if index == 0 { messages.word("chart-this-case") } else { String::new() },
         points: vec![(x, 0.0), (x, top)],
         ..Default::default()
     };
@@ -32,22 +34,18 @@ fn marked(
         .chain(marks.iter().enumerate().map(mark))
         .collect();
     let x = Axis::around(x_label, series.iter().flat_map(|series| &series.points).map(|point| point.0).chain([0.0]));
-    Chart { size: (SIZE.0, 260), x, y: Axis::new("Trials (%)", 0.0..1.02 * top), series }.svg()
+    Chart { size: (SIZE.0, 260), x, y: Axis::new(messages.word("chart-trials"), 0.0..1.02 * top), series }
+        .svg_in(messages)
 }
 
 /// A Tippett plot of each class's quantiles of log10 LR, with the case's values marked.
-pub fn tippett(quantiles: &Classes<Vec<f64>>, marks: &[f64]) -> String {
-    marked(
-        RATIO,
-        100.0,
-        ["Same speaker, this LR or lower", "Different speakers, this LR or higher"],
-        tippett_curves(quantiles),
-        marks,
-    )
+pub fn tippett(quantiles: &Classes<Vec<f64>>, marks: &[f64], messages: &Messages) -> String {
+    let names = [messages.word("chart-tippett-same"), messages.word("chart-tippett-different")];
+    marked(messages.word("chart-log-ratio"), 100.0, names, tippett_curves(quantiles), marks, messages)
 }
 
 /// Each class's histogram of scores, with the case's scores marked.
-pub fn distributions(histogram: &Histogram, marks: &[f64]) -> String {
+pub fn distributions(histogram: &Histogram, marks: &[f64], messages: &Messages) -> String {
     let curves = histogram.shares.map(|shares| {
         let edge = |bin: usize| histogram.low + bin as f64 * histogram.width;
         let steps = shares
@@ -57,15 +55,14 @@ pub fn distributions(histogram: &Histogram, marks: &[f64]) -> String {
         [(edge(0), 0.0)].into_iter().chain(steps).chain([(edge(shares.len()), 0.0)]).collect::<Vec<_>>()
     });
     let top = curves.same.iter().chain(&curves.different).map(|point| point.1).fold(10.0, f64::max);
-    marked("Normalised score", top, ["Scores of the same speaker", "Scores of different speakers"], curves, marks)
+    let names = [messages.word("chart-scores-same"), messages.word("chart-scores-different")];
+    marked(messages.word("chart-score"), top, names, curves, marks, messages)
 }
 
 /// An F0 track, as seconds and hertz. The axis always reaches 400 Hz, so that a high voice looks high.
-pub fn pitch(track: &[(f64, f64)]) -> String {
-    let (x, top_hz) = (
-        Axis::around("Time (s)", track.iter().map(|point| point.0)),
-        track.iter().map(|point| 1.05 * point.1).fold(400.0, f64::max),
-    );
+pub fn pitch(track: &[(f64, f64)], messages: &Messages) -> String {
+    let x = Axis::around(messages.word("chart-time"), track.iter().map(|point| point.0));
+    let top_hz = track.iter().map(|point| 1.05 * point.1).fold(400.0, f64::max);
     let series = vec![Series { points: track.into(), mark: Mark::Dots, colour: Some(0), ..Default::default() }];
-    Chart { size: (2 * SIZE.0, 190), x, y: Axis::new("F0 (Hz)", 0.0..top_hz), series }.svg()
+    Chart { size: (2 * SIZE.0, 190), x, y: Axis::new("F0 (Hz)", 0.0..top_hz), series }.svg_in(messages)
 }

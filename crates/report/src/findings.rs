@@ -7,6 +7,8 @@ use unguise_evidence::allowance::Allowances;
 use unguise_evidence::validation::{Evidence, Validation};
 use unguise_evidence::{LogLr, Score, VerbalScale};
 
+use crate::{Details, Phrase, Phrases};
+
 /// The version of `findings.json`. Earlier ones are migrated when they are read.
 pub const FORMAT: u32 = 3;
 
@@ -33,11 +35,14 @@ pub struct Findings {
     pub places: BTreeMap<String, String>,
     /// The SHA-256 of each restored recording that was written beside the findings, by its name.
     pub audio: BTreeMap<String, String>,
+    /// The message behind each of its sentences, once it is written.
+    #[serde(default)]
+    pub phrases: Phrases,
     /// Of each questioned recording that has enough speech.
     pub screenings: Vec<Option<Screening>>,
     pub suspects: Vec<Suspect>,
     /// Where the population could not be brought to a side, in sentences.
-    pub cautions: Vec<String>,
+    pub cautions: Vec<Phrase>,
     pub calibrations: Vec<Calibrated>,
     pub comparisons: Vec<Comparison>,
 }
@@ -51,32 +56,6 @@ pub enum Estimator {
     /// The within-source and between-source densities of the 2004 paper.
     #[serde(rename = "2004")]
     Sources,
-}
-
-/// The examiner's own words.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Details {
-    pub reference: Option<String>,
-    pub examiner: Option<String>,
-    pub date: Option<String>,
-    pub notes: Option<String>,
-    pub propositions: Propositions,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Propositions {
-    pub same: String,
-    pub different: String,
-}
-
-impl Default for Propositions {
-    fn default() -> Self {
-        Propositions {
-            same: "The speaker in the questioned recording is the suspect.".into(),
-            different: "The speaker in the questioned recording is someone else from the reference population.".into(),
-        }
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -108,8 +87,8 @@ pub struct PopulationFacts {
     pub sexes: BTreeMap<String, usize>,
     pub speech_s: f64,
     /// How its same-speaker trials are made, in sentences.
-    pub days: Vec<String>,
-    pub notes: Vec<String>,
+    pub days: Vec<Phrase>,
+    pub notes: Vec<Phrase>,
     /// Of all its `hashes`, which stand each for one recording and its labels.
     pub sha256: String,
     pub hashes: Vec<String>,
@@ -148,7 +127,7 @@ pub struct Exhibit {
     pub speech_s: Vec<(f64, f64)>,
     pub labels: BTreeMap<String, String>,
     /// Repairs, and the choice of channel.
-    pub notes: Vec<String>,
+    pub notes: Vec<Phrase>,
     pub selection: Selection,
     /// The speech of a second voice, where one was looked for and clearly found.
     pub second_voice_s: Option<f64>,
@@ -177,13 +156,13 @@ pub struct Suspect {
     pub recordings: Vec<Exhibit>,
     /// Of each recording that has enough speech.
     pub screenings: Vec<Option<Screening>>,
-    pub notes: Vec<String>,
+    pub notes: Vec<Phrase>,
 }
 
 /// What the population's recordings were brought to on one side of the calibration trials.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Matched {
-    pub condition: String,
+    pub condition: Phrase,
     /// The speech that they really had, which is less than asked if they are short.
     pub mean_speech_s: f64,
 }
@@ -205,7 +184,7 @@ pub struct Calibrated {
     pub questioned: Matched,
     pub known: Matched,
     /// What was allowed for beyond the trials, in sentences.
-    pub allowances: Vec<String>,
+    pub allowances: Vec<Phrase>,
     /// Empty unless it is a mixture.
     pub mixture: Vec<Share>,
     /// Of each of the system's engines.
@@ -288,12 +267,16 @@ pub struct Screening {
 /// Why no ratio is given, and what would allow one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Refusal {
-    pub reason: String,
-    pub remedy: String,
+    pub reason: Phrase,
+    pub remedy: Phrase,
 }
 
 impl Refusal {
-    pub fn new(reason: impl Into<String>, remedy: impl Into<String>) -> Self {
+    pub fn phrases(&self) -> [&Phrase; 2] {
+        [&self.reason, &self.remedy]
+    }
+
+    pub fn new(reason: impl Into<Phrase>, remedy: impl Into<Phrase>) -> Self {
         Refusal { reason: reason.into(), remedy: remedy.into() }
     }
 }
@@ -305,14 +288,41 @@ impl std::fmt::Display for Refusal {
 }
 
 impl Findings {
+    pub fn exhibits(&self) -> impl Iterator<Item = &Exhibit> {
+        self.questioned.iter().chain(self.suspects.iter().flat_map(|suspect| &suspect.recordings))
+    }
+
+    /// The messages behind its sentences, whether it was read or has just been made. Every [`Phrase`] is listed here.
+    pub fn all_phrases(&self) -> Phrases {
+        let refusals = self.comparisons.iter().filter_map(|pair| pair.outcome.refusal());
+        let phrases = (self.cautions.iter())
+            .chain(self.population.phrases())
+            .chain(self.exhibits().flat_map(|exhibit| &exhibit.notes))
+            .chain(self.suspects.iter().flat_map(|suspect| &suspect.notes))
+            .chain(self.calibrations.iter().flat_map(Calibrated::phrases))
+            .chain(refusals.flat_map(Refusal::phrases));
+        self.phrases.clone().into_iter().chain(Phrase::table(phrases)).collect()
+    }
+
     /// The path and the SHA-256 of each of the case's recordings and annotations.
     pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
-        let exhibits = self.questioned.iter().chain(self.suspects.iter().flat_map(|suspect| &suspect.recordings));
-        exhibits.filter(|exhibit| exhibit.rate_hz > 0 && !exhibit.path.is_empty()).flat_map(|exhibit| {
+        self.exhibits().filter(|exhibit| exhibit.rate_hz > 0 && !exhibit.path.is_empty()).flat_map(|exhibit| {
             let annotation =
                 exhibit.selection.annotation.as_ref().map(|file| (file.path.as_str(), file.sha256.as_str()));
             [(exhibit.path.as_str(), exhibit.sha256.as_str())].into_iter().chain(annotation)
         })
+    }
+}
+
+impl PopulationFacts {
+    pub fn phrases(&self) -> impl Iterator<Item = &Phrase> {
+        self.days.iter().chain(&self.notes)
+    }
+}
+
+impl Calibrated {
+    pub fn phrases(&self) -> impl Iterator<Item = &Phrase> {
+        [&self.questioned.condition, &self.known.condition].into_iter().chain(&self.allowances)
     }
 }
 
@@ -325,6 +335,10 @@ impl Exhibit {
 }
 
 impl Outcome {
+    pub fn refusal(&self) -> Option<&Refusal> {
+        if let Outcome::Refused { refusal } = self { Some(refusal) } else { None }
+    }
+
     pub fn log10_lr(&self) -> Option<LogLr> {
         if let Outcome::Weighed { evidence, .. } = self { Some(evidence.log10_lr) } else { None }
     }

@@ -1,48 +1,41 @@
-//! The report. The template escapes every value; only figures drawn here are inserted as markup.
+//! The report of a case: the values that its templates are given.
 
 use minijinja::value::Serde;
-use minijinja::{Environment, UndefinedBehavior, Value, context};
+use minijinja::{Value, context};
 use unguise_evidence::LogLr;
 
 use crate::figures::{distributions, pitch, tippett};
-use crate::{Comparison, Findings, Screening};
+use crate::limits::{Limits, POOR_FIT};
+use crate::page::page;
+use crate::{Comparison, Findings, Messages, Screening};
 
 /// Up to this many pairs each get a full statement and a mark in the figures. More are listed in a table.
 pub const FEW_PAIRS: usize = 12;
+/// The first page has room for this many pairs.
+const FOREMOST_PAIRS: usize = 6;
 /// The table lists this many pairs, strongest first; `lrs.csv` has them all.
 const LISTED_PAIRS: usize = 2_000;
 /// With many pairs, more calibrations than this are listed in a table, without their figures.
 const DRAWN_CALIBRATIONS: usize = 12;
 
-pub(crate) fn page(template: &str, values: Value) -> String {
-    let mut environment = Environment::new();
-    environment.set_undefined_behavior(UndefinedBehavior::Strict);
-    environment.add_filter("ratio", |log_lr: Serde<LogLr>| log_lr.0.to_string());
-    environment.add_filter("fixed", |value: f64, digits: usize| format!("{value:.digits$}"));
-    environment.add_filter("plain", |value: f64| value.to_string());
-    environment.add_filter("percent", |share: f64| format!("{:.1}\u{a0}%", 100.0 * share));
-    for (name, source) in [
-        ("report.html", include_str!("../templates/report.html")),
-        ("document.html", include_str!("../templates/document.html")),
-        ("report.css", include_str!("../templates/report.css")),
-    ] {
-        environment.add_template(name, source).expect("the tests render the templates");
-    }
-    environment
-        .get_template(template)
-        .and_then(|template| template.render(values))
-        .expect("the tests render the templates")
+/// So many pairs, from the highest ratio down.
+fn highest(findings: &Findings, count: usize) -> Vec<&Comparison> {
+    let strength = |pair: &Comparison| pair.outcome.log10_lr().map_or(f64::MIN, LogLr::log10);
+    let mut pairs = Vec::from_iter(&findings.comparisons);
+    pairs.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
+    pairs.truncate(count);
+    pairs
 }
 
 /// The whole report, as one HTML page that loads nothing.
 pub fn render(findings: &Findings) -> String {
+    let messages = Messages::new(&findings.details.language);
+    let phrases = findings.all_phrases();
     let few = findings.comparisons.len() <= FEW_PAIRS;
-    let mut listed: Vec<&Comparison> = findings.comparisons.iter().collect();
-    if !few {
-        let strength = |pair: &Comparison| pair.weighed().map_or(f64::MIN, |(evidence, _)| evidence.log10_lr.log10());
-        listed.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
-        listed.truncate(LISTED_PAIRS);
-    }
+    let listed = if few { findings.comparisons.iter().collect() } else { highest(findings, LISTED_PAIRS) };
+    let foremost = if listed.len() <= FOREMOST_PAIRS { listed.clone() } else { highest(findings, FOREMOST_PAIRS) };
+    let scale = findings.scale.clone();
+    let grade_of = move |ratio: Serde<LogLr>| scale.grade(ratio.0).map(|grade| grade.words.clone());
     let drawn = if findings.calibrations.len() <= DRAWN_CALIBRATIONS || few { &findings.calibrations[..] } else { &[] };
     let figures = drawn.iter().enumerate().map(|(index, calibrated)| {
         let marked =
@@ -52,14 +45,24 @@ pub fn render(findings: &Findings) -> String {
         let mixed = listed.iter().filter_map(|pair| pair.weighed()).filter(|weighed| few && weighed.1 == index);
         ratios.extend(mixed.filter(|_| !calibrated.mixture.is_empty()).map(|weighed| weighed.0.log10_lr.log10()));
         context! {
-            tippett => Value::from_safe_string(tippett(&calibrated.validation.performance.tippett, &ratios)),
-            scores => Value::from_safe_string(if calibrated.mixture.is_empty() { distributions(&calibrated.validation.histogram, &scores) } else { String::new() }),
+            tippett => Value::from_safe_string(tippett(&calibrated.validation.performance.tippett, &ratios, &messages)),
+            scores => Value::from_safe_string(if calibrated.mixture.is_empty() { distributions(&calibrated.validation.histogram, &scores, &messages) } else { String::new() }),
         }
     });
     let pitch_figure = |screening: &Option<Screening>| {
-        Value::from_safe_string(screening.as_ref().map(|screening| pitch(&screening.f0_track)).unwrap_or_default())
+        Value::from_safe_string(
+            screening.as_ref().map(|screening| pitch(&screening.f0_track, &messages)).unwrap_or_default(),
+        )
     };
     let values = context! {
+        title => messages.word("report-title"),
+        reference => Serde(&findings.details.reference),
+        letterhead => Serde(&findings.details.letterhead),
+        audio => findings.questioned.iter().any(|exhibit| exhibit.rate_hz > 0),
+        limits => Serde(Limits::of(findings, &phrases)),
+        poor_fit => POOR_FIT,
+        foremost => Serde(&foremost),
+        grade_of => Value::from_function(grade_of),
         version => &findings.version,
         details => Serde(&findings.details),
         scale => Serde(&findings.scale),
@@ -84,5 +87,5 @@ pub fn render(findings: &Findings) -> String {
         refused_count => findings.comparisons.iter().filter(|pair| pair.weighed().is_none()).count(),
         few,
     };
-    page("report.html", values)
+    page("report.html", values, messages, phrases)
 }

@@ -1,13 +1,19 @@
 //! Findings and studies, and their rendering as figures and as self-contained HTML pages.
 
 mod chart;
+mod details;
 mod document;
 mod figures;
 mod findings;
 mod html;
+mod language;
+mod limits;
+mod page;
 pub mod plots;
 
+pub use details::{Details, Letterhead, Propositions};
 pub use document::{Cell, Document, Figure, Section, Table};
 pub use figures::tippett;
 pub use findings::*;
 pub use html::{FEW_PAIRS, render};
+pub use language::{Argument, Fault, Language, Message, MessageFile, Messages, NumberFormat, Phrase, Phrases};

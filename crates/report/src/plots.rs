@@ -9,7 +9,7 @@ use unguise_evidence::metrics::Ranked;
 
 use crate::chart::{Axis, Chart, MAX_COLOURS, Mark, SIZE, Series};
 
-pub(crate) const RATIO: &str = "log10 likelihood ratio";
+const RATIO: &str = "log10 likelihood ratio";
 /// Infinite ratios are drawn at this log10.
 const EDGE: f64 = 40.0;
 
@@ -83,13 +83,9 @@ pub fn det(sets: &[(&str, &Ranked)]) -> String {
         points.dedup_by(|a, b| (a.0 - b.0).abs() + (a.1 - b.1).abs() < 0.01);
         [points, Vec::new()]
     };
-    let axis = |label| Axis {
-        label,
-        range: low..high,
-        ticks: [0.1, 0.5, 2.0, 5.0, 10.0, 20.0, 40.0, 60.0]
-            .map(|percent| (probit(percent / 100.0), percent.to_string()))
-            .into(),
-    };
+    let ticks =
+        [0.1, 0.5, 2.0, 5.0, 10.0, 20.0, 40.0, 60.0].map(|percent| (probit(percent / 100.0), percent.to_string()));
+    let axis = |label: &str| Axis::new(label, low..high).with_ticks(ticks.to_vec());
     let mut series = series(sets, Mark::Line, curve);
     series.push(guide(vec![(low, low), (high, high)]));
     Chart { size: (SIZE.0, 380), x: axis("False acceptances (%)"), y: axis("False rejections (%)"), series }.svg()

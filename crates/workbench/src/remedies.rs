@@ -1,20 +1,17 @@
-//! The library's remedies name commands and options. These are the page's own ways to do the same.
+//! Some errors' remedies name commands and options. These are the page's own ways to do the same.
 
 use unguise_corpus::Error;
 
 /// The first whose words occur in a remedy replaces it.
-const ON_THE_PAGE: [(&str, &str); 8] = [
-    ("--one-speaker", "mark the speakers under “Listen and mark”, or overrule the check under “Compare”"),
-    ("--where speaker", "take that speaker out with a filter under “Population”"),
+const ON_THE_PAGE: [(&str, &str); 5] = [
     ("--where", "narrow it with a filter under “Population”"),
     ("--population", "choose a folder or a manifest of your own under “Population”"),
     ("`channel` column", "pick one under “Listen and mark”, or for a manifest's recording in a `channel` column"),
     ("--channel", "pick one under “Listen and mark”"),
-    ("unguise inspect", "check the file, its channel and its turns under “Listen and mark”"),
     ("unguise systems list", "choose another system under “Compare”"),
 ];
 
-pub fn remedy(remedy: &str) -> &str {
+fn remedy(remedy: &str) -> &str {
     ON_THE_PAGE.iter().find(|(words, _)| remedy.contains(words)).map_or(remedy, |found| found.1)
 }
 

@@ -1,9 +1,7 @@
 //! Findings as far as the page shows them outside the report.
 
 use serde::Serialize;
-use unguise_report::{Comparison, Estimator, FEW_PAIRS, Findings, Hypothesis, Outcome, Refusal};
-
-use crate::remedies::remedy;
+use unguise_report::{Comparison, Estimator, FEW_PAIRS, Findings, Hypothesis, Outcome, Phrase, Refusal};
 
 /// From this chance of a mismatch on, the report too says that the population may not fit.
 const POOR_FIT: f64 = 0.5;
@@ -14,7 +12,7 @@ pub struct Summary {
     pairs: Vec<Pair>,
     count: usize,
     generic: bool,
-    days: Vec<String>,
+    days: Vec<Phrase>,
 }
 
 #[derive(Clone, Default, Serialize)]
@@ -53,9 +51,7 @@ impl Pair {
             ..Default::default()
         };
         match &pair.outcome {
-            Outcome::Refused { refusal } => {
-                Pair { refusal: Some(Refusal { remedy: remedy(&refusal.remedy).into(), ..refusal.clone() }), ..named }
-            }
+            Outcome::Refused { refusal } => Pair { refusal: Some(refusal.clone()), ..named },
             Outcome::Weighed { evidence, verbal, calibration, hypotheses, .. } => {
                 let validation = &findings.calibrations[*calibration].validation.performance;
                 let fit = Fit {

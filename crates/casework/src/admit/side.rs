@@ -1,7 +1,7 @@
 //! One side of a comparison: a questioned recording, or all the recordings of one suspect.
 
 use unguise_corpus::{Clip, Result, Take, takes, without_copies};
-use unguise_report::{Exhibit, Refusal};
+use unguise_report::{Exhibit, Phrase, Refusal};
 
 use crate::Policy;
 use crate::sides::Role;
@@ -16,7 +16,7 @@ pub struct Side {
     /// The speech that is compared, with each utterance once.
     pub takes: Vec<Take>,
     /// What was left out, and why.
-    pub notes: Vec<String>,
+    pub notes: Vec<Phrase>,
     /// The examiner has found that each recording holds one speaker.
     pub one_speaker: bool,
     pub refusal: Option<Refusal>,

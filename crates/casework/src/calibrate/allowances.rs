@@ -1,6 +1,7 @@
 //! What a cell's calibration allows for beyond its trials, and the sentences that say so.
 
 use unguise_evidence::validation::{Priors, Relation, Trial};
+use unguise_report::{Argument, Phrase, phrase};
 use unguise_systems::Member;
 
 use crate::reference::Layout;
@@ -41,25 +42,14 @@ pub fn priors(layout: &Layout) -> Priors {
 }
 
 /// Each allowance that moved the calibration of some `trials`, for the report.
-pub fn sentences(layout: &Layout, trials: &[Trial]) -> Vec<String> {
+pub fn sentences(layout: &Layout, trials: &[Trial]) -> Vec<Phrase> {
     let within_days = trials.iter().any(|trial| matches!(trial.relation, Relation::SameDay | Relation::SameRecording));
     let [real, unknown] = [real_share(layout), priors(layout).unknown_change].map(|chance| 100.0 * chance);
     let sentences = [
-        (
-            layout.id.same_day,
-            "Both sides declare one session, so nothing is allowed for the change between days.".into(),
-        ),
-        (within_days, "Same-speaker scores within one day are lowered and spread by the change between days.".into()),
-        (
-            real > 0.0,
-            format!("{real:.0} % of each same-speaker trial is lowered and spread as a real change of voice would."),
-        ),
-        (
-            unknown > 0.0,
-            format!(
-                "The ratio is mixed with a ratio of 1, at a share of {unknown:.0} %, for a change of voice unlike any measured."
-            ),
-        ),
+        (layout.id.same_day, phrase!("allowance-one-session")),
+        (within_days, phrase!("allowance-days")),
+        (real > 0.0, phrase!("allowance-real-voice", percent = Argument::fixed(real, 0))),
+        (unknown > 0.0, phrase!("allowance-unknown-change", percent = Argument::fixed(unknown, 0))),
     ];
     sentences.into_iter().filter_map(|(applies, sentence)| applies.then_some(sentence)).collect()
 }

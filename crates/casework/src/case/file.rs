@@ -11,8 +11,7 @@ use unguise_formats::text::read_toml;
 use unguise_report::{Details, Estimator, Propositions};
 
 use super::{Case, PopulationChoice};
-use crate::DisguiseChoice;
-use crate::Request;
+use crate::{DisguiseChoice, Request, stationery};
 
 /// The version of the case file. Every earlier version must stay readable.
 const FORMAT: u32 = 1;
@@ -62,9 +61,15 @@ pub struct CaseFile {
     pub format: Option<u32>,
     pub reference: Option<String>,
     pub examiner: Option<String>,
+    pub reviewer: Option<String>,
     #[serde(deserialize_with = "text")]
     pub date: Option<String>,
     pub notes: Option<String>,
+    pub examiner_findings: Option<String>,
+    /// A built-in language's code, or a folder of messages.
+    pub report_language: Option<String>,
+    /// The laboratory's file.
+    pub letterhead: Option<String>,
     pub system: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub disguise: DisguiseChoice,
@@ -159,22 +164,27 @@ impl CaseFile {
         }
     }
 
-    /// Its options and its words, for these recordings.
-    pub fn request(&self, questioned: Vec<Recording>, known: Vec<Recording>) -> Request {
-        let CaseFile {
+    /// What goes around its result. The files that it names are looked for from `folder`.
+    pub fn details(&self, folder: &Path, context: &Context) -> Result<Details> {
+        let CaseFile { reference, examiner, reviewer, date, notes, examiner_findings, propositions, .. } = self.clone();
+        let language = self.report_language.as_ref().map(|name| stationery::language(name, folder, context));
+        let letterhead = self.letterhead.as_ref().map(|name| stationery::letterhead(&resolve(folder, name), context));
+        Ok(Details {
             reference,
             examiner,
+            reviewer,
             date,
             notes,
+            examiner_findings,
             propositions,
-            scale,
-            disguise,
-            suspect_disguise,
-            estimator,
-            one_speaker,
-            ..
-        } = self.clone();
-        let details = Details { reference, examiner, date, notes, propositions };
+            language: language.transpose()?.unwrap_or_default(),
+            letterhead: letterhead.transpose()?,
+        })
+    }
+
+    /// Its options, for these recordings.
+    pub fn request(&self, questioned: Vec<Recording>, known: Vec<Recording>, details: Details) -> Request {
+        let CaseFile { scale, disguise, suspect_disguise, estimator, one_speaker, .. } = self.clone();
         Request { questioned, known, disguise, suspect_disguise, estimator, one_speaker, details, scale }
     }
 
@@ -192,8 +202,16 @@ impl CaseFile {
                 .filter(|file| file.is_file())
                 .map_or(name.clone(), |file| file.display().to_string())
         };
+        if let Some(fault) = self.propositions.fault() {
+            return Err(Error::input(format!("{}, [propositions]", path.display()), fault));
+        }
+        let details = self.details(folder, context)?;
         Ok(Case {
-            request: self.request(recordings("questioned", &self.questioned)?, recordings("known", &self.known)?),
+            request: self.request(
+                recordings("questioned", &self.questioned)?,
+                recordings("known", &self.known)?,
+                details,
+            ),
             population: self.population(path),
             system: self.system.as_ref().map(beside).into(),
         })

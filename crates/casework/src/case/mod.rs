@@ -5,7 +5,7 @@ mod edit;
 mod file;
 mod screened;
 
-use unguise_corpus::{Context, Result};
+use unguise_corpus::{Context, Error, Result};
 use unguise_report::Findings;
 use unguise_systems::installed;
 
@@ -24,6 +24,7 @@ pub struct Case {
 impl Case {
     /// Opens the system and the population, and compares.
     pub fn run(&self, context: &Context) -> Result<Findings> {
+        self.request.details.propositions.fault().map_or(Ok(()), |fault| Err(Error::Request(fault)))?;
         let (population, system) = self.population.open(&self.system, context)?;
         if matches!(self.system, SystemChoice::Best) && system.takes_audio() && !installed::has_campplus(context) {
             context.monitor.note(installed::CAMPPLUS_HINT);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use unguise_corpus::{Context, Digest, Recording, Result};
-use unguise_report::PopulationFacts;
+use unguise_report::{Phrase, PopulationFacts, phrase};
 
 use super::Population;
 
@@ -15,35 +15,22 @@ pub fn hash(recording: &Recording, context: &Context) -> Result<Digest> {
 
 impl Population {
     /// How its same-speaker trials are made.
-    fn days(&self) -> Vec<String> {
+    fn days(&self) -> Vec<Phrase> {
         let dated = self.people.iter().filter(|person| person.has_days()).count();
         let single = self.people.iter().filter(|person| person.takes.len() > 1).count() - dated;
-        let single_use = if self.spans_days() {
-            "they are used only in different-speaker trials"
-        } else {
-            "their same-speaker scores are lowered and spread by the day-to-day change measured on other speakers"
-        };
         let lines = [
-            (dated, "are compared with themselves across different sessions.".to_owned()),
-            (
-                single,
-                format!(
-                    "have no two different values of `session`, and count as recorded on one day. For a case across days, {single_use}."
-                ),
-            ),
+            (dated, phrase!("days-several", count = dated)),
+            (single, phrase!("days-one", count = single, trials = if self.spans_days() { "apart" } else { "lowered" })),
         ];
-        lines.into_iter().filter(|line| line.0 > 0).map(|(count, text)| format!("{count} speakers {text}")).collect()
+        lines.into_iter().filter(|line| line.0 > 0).map(|line| line.1).collect()
     }
 
-    fn notes(&self) -> Vec<String> {
+    fn notes(&self) -> Vec<Phrase> {
         let lines = [
-            (
-                self.left_out.len(),
-                "recording(s) or speaker(s) were left out, as copies or for too little normal speech.",
-            ),
-            (self.doubles, "file(s) that name no speaker have the voice of another file, and count as its speaker's."),
+            (self.left_out.len(), phrase!("note-population-left-out", count = self.left_out.len())),
+            (self.doubles, phrase!("note-population-doubles", count = self.doubles)),
         ];
-        lines.into_iter().filter(|line| line.0 > 0).map(|(count, text)| format!("{count} {text}")).collect()
+        lines.into_iter().filter(|line| line.0 > 0).map(|line| line.1).collect()
     }
 
     pub fn facts(&self) -> PopulationFacts {

@@ -12,7 +12,7 @@ use unguise_audio::Line;
 use unguise_corpus::recording::{Filter, speaker_of, speakers};
 use unguise_corpus::{Clip, Context, Digest, Error, Recording, Result, Take, Voice, line_of, survey, without_copies};
 use unguise_features::Disguise;
-use unguise_report::Refusal;
+use unguise_report::{Phrase, Refusal, phrase};
 use unguise_systems::System;
 
 use crate::conditions::Conditions;
@@ -43,7 +43,7 @@ pub struct Population {
     /// Of each recording that was given, with its labels.
     hashes: BTreeSet<Digest>,
     /// A sentence on each recording or speaker that was left out. These name volunteers, so findings only count them.
-    left_out: Vec<String>,
+    left_out: Vec<Phrase>,
     /// The files that were found to have the voice of another.
     doubles: usize,
     /// The generic population has no audio, only this.
@@ -203,9 +203,11 @@ impl Population {
     pub fn refusal(&self) -> Option<Refusal> {
         let all = self.people.len();
         let usable = self.people.iter().filter(|person| person.takes.len() > 1).count();
-        let of_whom = if usable < all { format!(", of whom {usable} have 6 s of speech") } else { String::new() };
-        let reason = format!("the population has {all} speakers{of_whom}, and {} are needed", self.min_speakers);
-        (usable < self.min_speakers)
-            .then(|| Refusal::new(reason, "add speakers, ideally with two recordings from different days each"))
+        let needed = self.min_speakers;
+        let reason = || match usable < all {
+            true => phrase!("refusal-few-usable", speakers = all, usable = usable, needed = needed),
+            false => phrase!("refusal-few-speakers", speakers = all, needed = needed),
+        };
+        (usable < needed).then(|| Refusal::new(reason(), phrase!("remedy-add-speakers")))
     }
 }

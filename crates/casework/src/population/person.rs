@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use unguise_corpus::recording::speaker_of;
 use unguise_corpus::{Clip, Result, Take, takes};
 use unguise_features::Disguise;
+use unguise_report::Phrase;
 
 use crate::Policy;
 
@@ -18,7 +19,7 @@ pub struct Person {
 
 impl Person {
     /// The person whose `clips` these are, if they have normal speech. What is left out goes into the `notes`.
-    pub fn of(clips: &[&Clip], policy: &Policy, notes: &mut Vec<String>) -> Result<Option<Self>> {
+    pub fn of(clips: &[&Clip], policy: &Policy, notes: &mut Vec<Phrase>) -> Result<Option<Self>> {
         let sexes: BTreeSet<&str> = clips.iter().filter_map(|clip| clip.recording.label("sex")).collect();
         if sexes.len() > 1 {
             return Err(clips[0].recording.error("is of a speaker whose rows give different values of `sex`"));
@@ -32,7 +33,7 @@ impl Person {
         let mut takes = in_voice(None);
         let disguised = Disguise::ALL.map(|disguise| in_voice(Some(disguise))).concat();
         if takes.is_empty() && !disguised.is_empty() {
-            notes.push(format!("{} was left out for having no normal speech.", speaker_of(&clips[0].recording)));
+            notes.push(format!("{} was left out for having no normal speech.", speaker_of(&clips[0].recording)).into());
         }
         if let [only] = &takes[..] {
             takes = only.halves(policy.min_speech_s).map_or(takes.clone(), Vec::from);

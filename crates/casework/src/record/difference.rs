@@ -5,8 +5,8 @@ use serde_json::Value;
 /// Another CPU rounds differently, so numbers this close, relative to 1 or to their size, agree.
 const TOLERANCE: f64 = 5e-3;
 /// What may differ between two runs on the same evidence: where it lies, and how the population was picked from its list.
-const CIRCUMSTANCES: [&str; 6] =
-    ["/version", "/places", "/audio", "/system/name", "/population/name", "/population/filters"];
+const CIRCUMSTANCES: [&str; 7] =
+    ["/version", "/places", "/audio", "/phrases", "/system/name", "/population/name", "/population/filters"];
 
 /// The first place at which `new` lacks something that `old` has. `rounding` gets the largest gap that passed.
 pub fn first_difference(old: &Value, new: &Value, place: &str, rounding: &mut f64) -> Option<String> {

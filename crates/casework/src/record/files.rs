@@ -137,6 +137,7 @@ pub fn write(findings: &mut Findings, folder: &Path, context: &Context) -> Resul
     let audio = restored_files(findings, context)?;
     findings.audio = audio.iter().map(|(name, bytes)| (name.clone(), Digest::of_bytes(bytes).to_string())).collect();
     findings.places = places(findings, folder)?;
+    findings.phrases = findings.all_phrases();
     let findings = &*findings;
     let (report, (json, table)) =
         rayon::join(|| unguise_report::render(findings), || (seal::bytes(findings), table(findings)));

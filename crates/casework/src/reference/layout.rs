@@ -5,14 +5,14 @@
 
 use unguise_corpus::{Take, Treatment};
 use unguise_engines::Disguised;
-use unguise_report::Matched;
+use unguise_report::{Matched, phrase};
 use unguise_systems::Member;
 
 use super::plan::CellId;
 use super::units::{Unit, units};
 use crate::estimator::Estimator;
 use crate::sides::Role;
-use crate::{Method, Setting, Sides};
+use crate::{Method, Sides};
 
 /// One calibration's settings, with the sides of the case that may be in them.
 pub struct Cell<'a> {
@@ -100,18 +100,14 @@ impl<'a> Layout<'a> {
     /// What the population was brought to on one side, as findings state it.
     pub fn matched(&self, role: Role) -> Matched {
         if !self.method.system.takes_audio() {
-            return Matched { condition: "embeddings as they were given".into(), mean_speech_s: 0.0 };
+            return Matched { condition: phrase!("setting-embeddings"), mean_speech_s: 0.0 };
         }
         let units = self.own_units()[role];
         let setting = self.id.settings[role];
-        let mut condition = match setting.voice.disguise.filter(|_| !units[0].is_simulated()) {
-            Some(real) => {
-                format!("real disguise “{}”, {}", real.name(), Setting { voice: Default::default(), ..setting })
-            }
-            None => setting.to_string(),
-        };
-        condition
-            .extend(self.second_line(role).map(|line| format!("; and also through a simulated {} line", line.name())));
+        let mut condition = setting.phrase(units[0].is_simulated());
+        if let Some(line) = self.second_line(role) {
+            condition = phrase!("setting-second-line", setting = condition, line = line.name());
+        }
         let speech_s: f64 =
             units.iter().flat_map(|unit| unit.takes).map(|take| setting.speech_of(take, &self.method.policy)).sum();
         Matched { condition, mean_speech_s: speech_s / units.len() as f64 }

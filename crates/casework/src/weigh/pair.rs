@@ -5,7 +5,7 @@
 
 use unguise_evidence::validation::{Estimate, Observation, Observed, Validated};
 use unguise_evidence::{LogLr, VerbalScale};
-use unguise_report::{Hypothesis, Outcome, Refusal};
+use unguise_report::{Hypothesis, Outcome, Refusal, phrase};
 
 use crate::Sides;
 use crate::calibrate::Calibrations;
@@ -118,24 +118,16 @@ impl Weighing<'_> {
     fn refusal(&self, pair: Sides<usize>, likeliest: &Supposition) -> Refusal {
         let population = self.reference.method.population;
         if let Some((role, voice)) = likeliest.voices.roles().find(|(_, voice)| !population.can_voice(voice.disguise)) {
-            let reason = format!(
-                "the voice of {} seems disguised ({}), and the population has no audio to disguise",
-                role.name(),
-                voice.name()
-            );
-            return Refusal::new(reason, "give --population, whose recordings can be disguised alike");
+            let reason =
+                phrase!("refusal-disguised", side = role.name(), voice = phrase!("voice", voice = voice.name()));
+            return Refusal::new(reason, phrase!("remedy-population-disguise"));
         }
         if let Some((role, _)) =
             self.described(pair).roles().find(|(_, side)| side.settings.iter().all(Option::is_none))
         {
-            let reason = format!(
-                "the speech of {} is reverberant, and the population has no audio to put in a room",
-                role.name()
-            );
-            return Refusal::new(reason, "give --population, whose recordings can be put in such a room");
+            return Refusal::new(phrase!("refusal-room", side = role.name()), phrase!("remedy-population-room"));
         }
-        let remedy = "give a population of the same sex, language and kind of recording";
-        Refusal::new("the voices or the recordings are unlike any in the population", remedy)
+        Refusal::new(phrase!("refusal-atypical"), phrase!("remedy-population-alike"))
     }
 
     pub fn outcome(&self, pair: Sides<usize>) -> Outcome {

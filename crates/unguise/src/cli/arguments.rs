@@ -13,6 +13,8 @@ use unguise_evidence::calibration::Kind;
 use unguise_features::Disguise;
 use unguise_report::Estimator;
 
+use super::stationery::Stationery;
+
 /// Forensic voice comparison with validated likelihood ratios.
 ///
 /// Wherever recordings are asked for, give an audio file, a folder (one subfolder a speaker) or a manifest.
@@ -172,6 +174,8 @@ pub struct Compare {
     /// A verbal scale to use in place of ENFSI's
     #[arg(long, value_name = "F.toml")]
     pub scale: Option<PathBuf>,
+    #[command(flatten)]
+    pub stationery: Stationery,
     /// The folder for report.html, findings.json and lrs.csv [default: a new one under results/]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,

@@ -45,6 +45,8 @@ impl Session<'_> {
         if let Some(path) = &arguments.scale {
             case.request.scale = unguise_casework::read_scale(path)?;
         }
+        let details = &mut case.request.details;
+        arguments.stationery.apply(&mut details.language, &mut details.letterhead, &self.context)?;
         Ok(case)
     }
 

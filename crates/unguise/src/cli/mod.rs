@@ -7,6 +7,7 @@ mod recordings;
 mod render;
 mod research;
 mod session;
+mod stationery;
 
 use std::ffi::OsString;
 use std::path::PathBuf;

@@ -18,6 +18,15 @@ use unguise_report::{
 /// More pairs than this are left to `lrs.csv`.
 const SHOWN_PAIRS: usize = 20;
 
+/// How the command line does what a remedy asks, by the remedy's message.
+const REMEDIES: [(&str, &str); 5] = [
+    ("remedy-filter-speaker", "--where speaker!=NAME"),
+    ("remedy-mark-speaker", "`unguise speakers` proposes regions, and --one-speaker overrules"),
+    ("remedy-check-file", "`unguise inspect` shows them"),
+    ("remedy-population-disguise", "give --population"),
+    ("remedy-population-room", "give --population"),
+];
+
 /// Lines of a label and a text, with the texts aligned.
 fn labelled<const N: usize>(lines: [(&str, String); N]) -> String {
     lines.iter().filter(|line| !line.1.is_empty()).map(|(label, text)| format!("{label:19}{text}\n")).collect()
@@ -34,7 +43,9 @@ fn population(population: &PopulationFacts) -> String {
 }
 
 pub fn refusal(refusal: &Refusal) -> String {
-    format!("Refused: {}\n  {}\n", refusal.reason, refusal.remedy)
+    let remedy = refusal.remedy.message().map(|message| message.id.as_str());
+    let how = REMEDIES.iter().find(|known| Some(known.0) == remedy).map(|known| format!(" ({})", known.1));
+    format!("Refused: {}\n  {}{}\n", refusal.reason, refusal.remedy, how.unwrap_or_default())
 }
 
 fn hypothesis(findings: &Findings, hypothesis: &Hypothesis) -> String {
@@ -93,7 +104,8 @@ pub fn findings(findings: &Findings, out: &Path) -> String {
         let refused = pairs.iter().filter(|pair| pair.weighed().is_none()).count();
         format!("{} pairs, {refused} refused: {}\n\n", pairs.len(), out.join("lrs.csv").display())
     };
-    let cautions: String = findings.cautions.iter().map(|caution| labelled([("Caution", caution.clone())])).collect();
+    let cautions: String =
+        findings.cautions.iter().map(|caution| labelled([("Caution", caution.to_string())])).collect();
     format!("{head}\n{body}{cautions}{}", labelled([("Report", out.join("report.html").display().to_string())]))
 }
 

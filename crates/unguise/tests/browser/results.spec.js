@@ -118,7 +118,7 @@ test("refusals and errors give remedies that the page has", async ({ page, bench
     await expect(page.locator("main")).not.toContainText(/--\w|`unguise/);
   };
   await bench.open(6, { top: 'disguise = "changer-up"' });
-  await said(/Remedy: .*under “Population”/);
+  await said(/Remedy: choose a population with recordings/);
   await page.goto("about:blank");
   await bench.open(6, { sound: wav(speak(101, 1, 18), speak(100, 1, 18)) });
   await said(/different channels[^]*under “Listen and mark”/);

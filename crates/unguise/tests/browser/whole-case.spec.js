@@ -104,7 +104,7 @@ test("a whole case by keyboard alone gives the command line's ratio, and axe fin
   await write(page, page.getByLabel("Same speaker"), "The caller is the man interviewed.");
   await enter("Run the comparison");
   const ratio = Number(await page.locator("[data-log10-lr]").getAttribute("data-log10-lr"));
-  await expect(page.frameLocator("iframe").getByText("The caller is the man interviewed.")).toBeVisible();
+  await expect(page.frameLocator("iframe").getByText("The caller is the man interviewed.").first()).toBeVisible();
   await checked(page, "6-compare");
   const follow = (name) => use(page, page.getByRole("link", { name }), "Enter");
   const [report] = await Promise.all([page.waitForEvent("download"), follow("Save report.html")]);

@@ -177,9 +177,7 @@ fn copies_are_caught_and_never_counted_twice() {
         [&plain["cllr"], &plain["bounds"], &plain["trials"]],
         [&doubled["cllr"], &doubled["bounds"], &doubled["trials"]]
     );
-    assert!(
-        doubled["population"]["notes"][0].as_str().unwrap().starts_with("1 recording(s) or speaker(s) were left out")
-    );
+    assert!(doubled["population"]["notes"][0].as_str().unwrap().starts_with("1 recording or speaker was left out"));
     assert!(lab.ok(validate("copy.wav,s7")).err.contains("copy.wav was left out as a copy of"));
     lab.fails(validate("copy.wav,s99"), "population.csv, row 50: \"copy.wav\" holds the same speech as");
 }

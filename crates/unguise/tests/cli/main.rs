@@ -8,6 +8,7 @@ mod lab;
 mod lists;
 mod outputs;
 mod replay;
+mod reports;
 mod research;
 mod sides;
 mod studies;

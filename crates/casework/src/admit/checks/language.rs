@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use unguise_report::Refusal;
+use unguise_report::{Refusal, phrase};
 
 use super::PairRefusal;
 use crate::Sides;
@@ -14,7 +14,7 @@ pub fn check<'a>(sides: &'a Sides<Vec<&'a Side>>) -> PairRefusal<'a> {
     Box::new(move |pair| {
         let Sides { questioned, known } = Sides::from_fn(|role| &languages[role][pair[role]]);
         let (own, theirs) = questioned.first().zip(known.first()).filter(|_| questioned.is_disjoint(known))?;
-        let reason = format!("the questioned recording has language “{own}” and the suspect's has “{theirs}”");
-        Some(Refusal::new(reason, "record the suspect in the language of the questioned recording"))
+        let reason = phrase!("refusal-languages", questioned = own.as_str(), known = theirs.as_str());
+        Some(Refusal::new(reason, phrase!("remedy-language")))
     })
 }

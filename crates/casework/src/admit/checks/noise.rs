@@ -1,7 +1,7 @@
 //! The speech must stand clear of the noise.
 
 use unguise_corpus::{Context, Result, speech_weighted};
-use unguise_report::Refusal;
+use unguise_report::{Argument, Refusal, phrase};
 
 use crate::Method;
 use crate::admit::Side;
@@ -10,6 +10,6 @@ pub fn check(side: &mut Side, method: &Method, _: &Context) -> Result<Option<Ref
     let snr_db = speech_weighted(side.used_clips(), |survey| survey.snr_db);
     let needed_db = method.policy.min_snr_db;
     let reason =
-        format!("{} has a signal-to-noise ratio of {snr_db:.1} dB, and {needed_db} dB are needed", side.role.name());
-    Ok((snr_db < needed_db).then(|| Refusal::new(reason, "choose a quieter region or another recording")))
+        || phrase!("refusal-noise", side = side.role.name(), snr = Argument::fixed(snr_db, 1), needed = needed_db);
+    Ok((snr_db < needed_db).then(|| Refusal::new(reason(), phrase!("remedy-quieter"))))
 }

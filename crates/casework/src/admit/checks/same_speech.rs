@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use unguise_corpus::{Clip, Copies};
-use unguise_report::Refusal;
+use unguise_report::{Refusal, phrase};
 
 use super::PairRefusal;
 use crate::Sides;
@@ -19,7 +19,7 @@ pub fn check<'a>(sides: &'a Sides<Vec<&'a Side>>) -> PairRefusal<'a> {
     let copies: Vec<Vec<(&Clip, usize)>> = sides.known.par_iter().map(of_suspect).collect();
     Box::new(move |pair| {
         let (clip, _) = copies[pair.known].iter().find(|(_, row)| *row == pair.questioned)?;
-        let reason = format!("the questioned speech is also in the suspect's recording \"{}\"", clip.recording.id());
-        Some(Refusal::new(reason, "compare different utterances"))
+        let reason = phrase!("refusal-same-speech", name = clip.recording.id());
+        Some(Refusal::new(reason, phrase!("remedy-other-utterances")))
     })
 }

@@ -4,14 +4,14 @@
 //! compared alone.
 
 use unguise_corpus::{Clip, Context, Result};
-use unguise_report::Refusal;
+use unguise_report::{Argument, Refusal, phrase};
 use unguise_systems::second_voice::{Split, Verdict};
 
 use crate::Method;
 use crate::admit::Side;
 
 pub fn check(side: &mut Side, method: &Method, context: &Context) -> Result<Option<Refusal>> {
-    let remedy = "mark the speaker's regions, which `unguise speakers` proposes, or overrule this with --one-speaker";
+    let remedy = || phrase!("remedy-mark-speaker");
     let mut refusal = None;
     let mut clips = side.clips.clone();
     for (clip, exhibit) in clips.iter_mut().zip(&mut side.exhibits) {
@@ -22,20 +22,18 @@ pub fn check(side: &mut Side, method: &Method, context: &Context) -> Result<Opti
             continue;
         }
         if verdict == Verdict::TwoPeople {
-            let reason = format!("\"{}\" holds a second voice for about {seconds:.0} s", exhibit.id);
-            refusal.get_or_insert(Refusal::new(reason, remedy));
+            let reason =
+                phrase!("refusal-second-voice", name = exhibit.id.as_str(), seconds = Argument::fixed(seconds, 0));
+            refusal.get_or_insert(Refusal::new(reason, remedy()));
         } else if let Some(main) = split.main.recording(clip) {
             let main = Clip::of(&main, &method.system.detector, context)?;
             if main.survey.net_speech_s < method.policy.min_speech_s {
-                let reason = format!("\"{}\" holds two voices, with too little speech in the main one", exhibit.id);
-                refusal.get_or_insert(Refusal::new(reason, remedy));
+                let reason = phrase!("refusal-two-voices", name = exhibit.id.as_str());
+                refusal.get_or_insert(Refusal::new(reason, remedy()));
             }
             exhibit.net_speech_s = main.survey.net_speech_s;
             exhibit.speech_s = main.exhibit().speech_s;
-            exhibit.notes.push(format!(
-                "about {seconds:.0} s of speech were left out, as another person or a change of voice; the result is \
-                 for the voice that is shown, and marking the other one's regions compares that"
-            ));
+            exhibit.notes.push(phrase!("note-other-voice", seconds = Argument::fixed(seconds, 0)));
             *clip = main;
         }
     }

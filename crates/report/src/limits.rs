@@ -1,0 +1,43 @@
+//! Which limits apply to a case's ratios, for the report's first page.
+
+use serde::Serialize;
+
+use crate::{Comparison, Estimator, Findings, Phrases};
+
+/// From this chance of a mismatch on, a report says that the population may not fit.
+pub const POOR_FIT: f64 = 0.5;
+
+/// The counts are of pairs.
+#[derive(Serialize)]
+pub struct Limits {
+    bounded: usize,
+    poor_fit: usize,
+    /// Calibrated on simulated disguise.
+    simulated: usize,
+    /// With a plausible voice that the population cannot speak for.
+    unweighed: usize,
+    /// Whether some same-speaker trials lie within one day, although the case does not.
+    one_day: bool,
+    /// Whether any recording was repaired, or left out in whole or in part.
+    handled: bool,
+}
+
+impl Limits {
+    pub fn of(findings: &Findings, phrases: &Phrases) -> Self {
+        let count =
+            |applies: &dyn Fn(&Comparison) -> bool| findings.comparisons.iter().filter(|pair| applies(pair)).count();
+        let allows_for_fit = findings.estimator == Estimator::Logistic;
+        let is_simulated = |index: usize| findings.calibrations[index].simulated;
+        Limits {
+            bounded: count(&|pair| pair.weighed().is_some_and(|(evidence, _)| evidence.bounded)),
+            poor_fit: count(&|pair| {
+                allows_for_fit && pair.weighed().is_some_and(|(evidence, _)| evidence.mismatch_chance >= POOR_FIT)
+            }),
+            simulated: count(&|pair| pair.hypotheses().iter().any(|one| one.calibration.is_some_and(is_simulated))),
+            unweighed: count(&|pair| pair.hypotheses().iter().any(|one| one.calibration.is_none())),
+            one_day: phrases.values().any(|message| message.id == "allowance-days"),
+            handled: findings.exhibits().any(|exhibit| !exhibit.notes.is_empty())
+                || findings.suspects.iter().any(|suspect| !suspect.notes.is_empty()),
+        }
+    }
+}
