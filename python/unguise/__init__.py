@@ -13,6 +13,7 @@ from ._native import UnguiseError, set_threads
 from ._recording import Audio, Recording, embeddings, recordings
 from ._scores import Calibration, Evaluation, calibrate, evaluate
 from ._system import System, train
+from ._validation import ValidationDocument, validation_document
 
 __version__ = _native.VERSION
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "System",
     "UnguiseError",
     "Validation",
+    "ValidationDocument",
     "calibrate",
     "compare",
     "embeddings",
@@ -37,4 +39,5 @@ __all__ = [
     "simulate",
     "train",
     "validate",
+    "validation_document",
 ]

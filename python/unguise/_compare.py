@@ -116,20 +116,13 @@ class Validation:
         return self.tippett.svg
 
 
-_SIMULATED = {
-    "disguise": "disguise",
-    "line": "line",
-    "snr": "snr_db",
-    "duration": "speech_s",
-    "reverb": "reverberation_s",
-    "background": "background",
-}
+_SIMULATED = ("disguise", "line", "snr", "duration", "reverb", "background")
 
 
 def _simulated(side: Mapping[str, object]) -> dict[str, object]:
-    if unknown := side.keys() - _SIMULATED.keys():
+    if unknown := side.keys() - set(_SIMULATED):
         raise TypeError(f"a side of a validation takes no {unknown.pop()}")
-    return {_SIMULATED[name]: value for name, value in side.items()}
+    return dict(side)
 
 
 def _plain(value: Any) -> object:

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::metrics::Ranked;
 use crate::{Classes, Weighted};
 
 /// Each class's sorted values at evenly spaced ranks, from the lowest to the highest: what a Tippett plot draws.
@@ -16,6 +17,30 @@ pub fn quantiles(sorted: &Classes<Vec<Weighted>>) -> Classes<Vec<f64>> {
         points.extend(values.last().map(|last| last.value));
         points
     })
+}
+
+/// The empirical cross-entropy at one prior, in bits (Ramos et al. 2013).
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct CrossEntropy {
+    pub log10_prior_odds: f64,
+    /// Of the ratios as they are, of the same after PAV, and of a ratio that is always 1.
+    pub actual: f64,
+    pub calibrated: f64,
+    pub neutral: f64,
+}
+
+/// For prior odds from 1/1,000 to 1,000: what an ECE plot draws.
+pub fn cross_entropies(ranked: &Ranked) -> Vec<CrossEntropy> {
+    let at = |log10_prior_odds: f64| {
+        let prior = 1.0 / (1.0 + 10f64.powf(-log10_prior_odds));
+        CrossEntropy {
+            log10_prior_odds,
+            actual: ranked.cross_entropy(prior),
+            calibrated: ranked.hull.cross_entropy(prior),
+            neutral: -prior * prior.log2() - (1.0 - prior) * (1.0 - prior).log2(),
+        }
+    };
+    (-30..=30).map(|step| at(f64::from(step) / 10.0)).collect()
 }
 
 /// Sorted values in at most about two thousand runs of neighbours, with the tails kept finer than the middle.

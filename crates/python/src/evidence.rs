@@ -40,7 +40,7 @@ impl Findings {
     }
 }
 
-fn chosen(system: Option<&System>) -> Option<SystemChoice> {
+pub fn chosen(system: Option<&System>) -> Option<SystemChoice> {
     system.map(|system| SystemChoice::Loaded(system.0.clone()))
 }
 

@@ -5,6 +5,7 @@ mod call;
 mod evidence;
 mod recording;
 mod system;
+mod validation;
 
 use pyo3::prelude::*;
 
@@ -22,6 +23,8 @@ mod _native {
     use crate::recording::list_recordings;
     #[pymodule_export]
     use crate::system::{System, train, work};
+    #[pymodule_export]
+    use crate::validation::{ValidationDocument, validation_document};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,7 +1,7 @@
-//! The figures of a case's report.
+//! The figures of a case's report and of a validation document.
 
 use unguise_evidence::Classes;
-use unguise_evidence::curves::Histogram;
+use unguise_evidence::curves::{CrossEntropy, Histogram};
 
 use crate::Messages;
 use crate::chart::{Axis, Chart, Mark, SIZE, Series};
@@ -65,4 +65,23 @@ pub fn pitch(track: &[(f64, f64)], messages: &Messages) -> String {
     let top_hz = track.iter().map(|point| 1.05 * point.1).fold(400.0, f64::max);
     let series = vec![Series { points: track.into(), mark: Mark::Dots, colour: Some(0), ..Default::default() }];
     Chart { size: (2 * SIZE.0, 190), x, y: Axis::new("F0 (Hz)", 0.0..top_hz), series }.svg_in(messages)
+}
+
+/// The empirical cross-entropy of some ratios, beside that of their ideal calibration and that of no evidence.
+pub fn cross_entropy(points: &[CrossEntropy], messages: &Messages) -> String {
+    let curve = |name: String, bits: fn(&CrossEntropy) -> f64, mark: Mark, colour: Option<usize>| Series {
+        name,
+        points: points.iter().map(|point| (point.log10_prior_odds, bits(point))).collect(),
+        mark,
+        colour,
+    };
+    let series = vec![
+        curve(messages.word("chart-as-reported"), |point| point.actual, Mark::Line, Some(0)),
+        curve(messages.word("chart-ideal"), |point| point.calibrated, Mark::Dashes, Some(0)),
+        curve(messages.word("chart-no-evidence"), |point| point.neutral, Mark::Dashes, None),
+    ];
+    let x = Axis::around(messages.word("chart-prior-odds"), points.iter().map(|point| point.log10_prior_odds));
+    let top = points.iter().map(|point| point.actual).fold(1.0, f64::max);
+    Chart { size: (SIZE.0, 245), x, y: Axis::new(messages.word("chart-cross-entropy"), 0.0..1.02 * top), series }
+        .svg_in(messages)
 }

@@ -1,6 +1,7 @@
 //! Findings and studies, and their rendering as figures and as self-contained HTML pages.
 
 mod chart;
+mod criteria;
 mod details;
 mod document;
 mod figures;
@@ -10,10 +11,13 @@ mod language;
 mod limits;
 mod page;
 pub mod plots;
+mod validation;
 
+pub use criteria::{Check, Criteria, Criterion, checks};
 pub use details::{Details, Letterhead, Propositions};
 pub use document::{Cell, Document, Figure, Section, Table};
 pub use figures::tippett;
 pub use findings::*;
 pub use html::{FEW_PAIRS, render};
 pub use language::{Argument, Fault, Language, Message, MessageFile, Messages, NumberFormat, Phrase, Phrases};
+pub use validation::{Cover, SpeakerGroup, TrialSet, ValidatedCondition, ValidationDocument};

@@ -4,7 +4,7 @@ use std::f64::consts::LN_10;
 
 use statrs::distribution::{ContinuousCDF, Normal};
 use unguise_evidence::Classes;
-use unguise_evidence::curves::quantiles;
+use unguise_evidence::curves::{CrossEntropy, cross_entropies, quantiles};
 use unguise_evidence::metrics::Ranked;
 
 use crate::chart::{Axis, Chart, MAX_COLOURS, Mark, SIZE, Series};
@@ -93,15 +93,13 @@ pub fn det(sets: &[(&str, &Ranked)]) -> String {
 
 /// Empirical cross-entropy (Ramos et al. 2013). Solid: as the ratios are. Dashed: after PAV, and in black with no evidence.
 pub fn ece(sets: &[(&str, &Ranked)]) -> String {
-    let over_priors = |entropy: &dyn Fn(f64) -> f64| {
-        Vec::from_iter(
-            (-30..=30).map(|step| f64::from(step) / 10.0).map(|odds| (odds, entropy(1.0 / (1.0 + 10f64.powf(-odds))))),
-        )
+    let curve = |set: &Ranked, bits: fn(&CrossEntropy) -> f64| {
+        Vec::from_iter(cross_entropies(set).iter().map(|point| (point.log10_prior_odds, bits(point))))
     };
     let mut series = series(sets, Mark::Line, |set| {
-        [over_priors(&|prior| set.cross_entropy(prior).min(2.0)), over_priors(&|prior| set.hull.cross_entropy(prior))]
+        [curve(set, |point| point.actual.min(2.0)), curve(set, |point| point.calibrated)]
     });
-    series.push(guide(over_priors(&|prior| -prior * prior.log2() - (1.0 - prior) * (1.0 - prior).log2())));
+    series.extend(sets.first().map(|set| guide(curve(set.1, |point| point.neutral))));
     fitted("log10 prior odds", "Cross-entropy (bits)", series)
 }
 

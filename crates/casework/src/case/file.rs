@@ -17,7 +17,7 @@ use crate::{DisguiseChoice, Request, stationery};
 const FORMAT: u32 = 1;
 
 /// Dates and session numbers may be written with or without quotes.
-fn text<'a, D: Deserializer<'a>>(deserializer: D) -> std::result::Result<Option<String>, D::Error> {
+pub fn text<'a, D: Deserializer<'a>>(deserializer: D) -> std::result::Result<Option<String>, D::Error> {
     Ok(Option::<toml::Value>::deserialize(deserializer)?.map(|value| match value {
         toml::Value::String(text) => text,
         toml::Value::Datetime(date) => date.to_string(),

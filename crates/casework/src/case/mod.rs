@@ -11,6 +11,7 @@ use unguise_systems::installed;
 
 use crate::{Checks, Method, Request, compare};
 pub use choices::{PopulationChoice, SystemChoice};
+pub(crate) use file::text;
 pub use file::{CaseFile, Item, read_scale};
 pub use screened::Screened;
 

@@ -6,7 +6,9 @@ mod finder;
 mod read;
 mod replay;
 mod seal;
+mod validation;
 
 pub use files::write;
 pub use read::read_findings;
 pub use replay::{Replay, replay};
+pub use validation::write_validation;

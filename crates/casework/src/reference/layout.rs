@@ -20,6 +20,15 @@ pub struct Cell<'a> {
     /// The index of each such side, in order, and its takes.
     pub sides: Sides<Vec<(usize, &'a [Take])>>,
     pub guests: Sides<Vec<Unit<'a>>>,
+    /// Its sides are a test set, which is brought to its settings as the population is.
+    pub simulates_sides: bool,
+}
+
+impl Cell<'_> {
+    /// With no case and no guests.
+    pub fn alone(id: CellId) -> Self {
+        Cell { id, sides: Sides::default(), guests: Sides::default(), simulates_sides: false }
+    }
 }
 
 pub struct Layout<'a> {
@@ -31,6 +40,7 @@ pub struct Layout<'a> {
     own: Sides<usize>,
     /// Whether the engines' representations of one recording can be averaged over a wide band and a narrow one.
     pools_lines: bool,
+    simulates_sides: bool,
 }
 
 impl<'a> Layout<'a> {
@@ -46,7 +56,15 @@ impl<'a> Layout<'a> {
         };
         let can_pool = |member: &Member| member.is_wideband() && member.engine.embedding_dim().is_some();
         let pools_lines = method.system.members.iter().all(can_pool) && !estimator.gives_ratios();
-        Layout { method, estimator, id: cell.id, units: Sides::from_fn(all), own: own.map(Vec::len), pools_lines }
+        Layout {
+            method,
+            estimator,
+            id: cell.id,
+            units: Sides::from_fn(all),
+            own: own.map(Vec::len),
+            pools_lines,
+            simulates_sides: cell.simulates_sides,
+        }
     }
 
     /// The population in the cell's setting.
@@ -78,10 +96,13 @@ impl<'a> Layout<'a> {
 
     /// The treated takes that a unit is made of, with a `restoration` of the cell's voice.
     pub fn versions(&self, role: Role, unit: Unit<'a>, restoration: i8) -> Vec<(&'a Take, Treatment)> {
+        let policy = &self.method.policy;
+        let treatment = |take| match self.simulates_sides {
+            true => unit.setting.treatment(take, policy),
+            false => unit.treatment(take, policy),
+        };
         let through = |second_line| {
-            unit.takes.iter().map(move |take| {
-                (take, Treatment { restoration, second_line, ..unit.treatment(take, &self.method.policy) })
-            })
+            unit.takes.iter().map(move |take| (take, Treatment { restoration, second_line, ..treatment(take) }))
         };
         [None].into_iter().chain(self.second_line(role).map(Some)).flat_map(through).collect()
     }

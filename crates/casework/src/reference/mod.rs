@@ -71,7 +71,7 @@ impl<'a> Reference<'a> {
         }
         let cell = |(id, own): (CellId, Sides<BTreeSet<usize>>)| {
             let of_role = |role| own[role].iter().map(|&index| (index, &sides[role][index].side.takes[..])).collect();
-            Cell { id, sides: Sides::from_fn(of_role), guests: Sides::default() }
+            Cell { sides: Sides::from_fn(of_role), ..Cell::alone(id) }
         };
         let backgrounds =
             sides.iter().flatten().filter_map(|described| described.conditions.background.clone()).collect();

@@ -6,10 +6,12 @@
 mod estimate;
 mod guarded;
 mod performance;
+mod summary;
 mod trials;
 mod validated;
 
 pub use estimate::{Estimate, Evidence};
 pub use performance::{Judged, Limits, Performance};
+pub use summary::{Summary, speakers_tried};
 pub use trials::{FOLDS, Observation, Relation, Trial, Variant, Variants, fold, fold_pair, fold_pairs};
 pub use validated::{Observed, Priors, Validated, Validation};

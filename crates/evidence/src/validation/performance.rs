@@ -34,7 +34,10 @@ pub struct Limits {
     held_out: Vec<Bounds>,
 }
 
-fn classes<'a>(judged: impl Iterator<Item = &'a Judged>, ratio: impl Fn(&Judged) -> LogLr) -> Classes<Vec<Weighted>> {
+pub(super) fn classes<'a>(
+    judged: impl Iterator<Item = &'a Judged>,
+    ratio: impl Fn(&Judged) -> LogLr,
+) -> Classes<Vec<Weighted>> {
     let mut classes = Classes::<Vec<Weighted>>::default();
     judged
         .for_each(|one| classes.of_mut(one.trial.same()).push(Weighted { value: ratio(one).ln(), weight: one.weight }));
@@ -42,6 +45,11 @@ fn classes<'a>(judged: impl Iterator<Item = &'a Judged>, ratio: impl Fn(&Judged)
 }
 
 impl Limits {
+    /// The bounds for a trial of these `speakers`, found without them.
+    pub(super) fn without(&self, speakers: [usize; 2]) -> Bounds {
+        self.held_out[fold_pair(speakers)]
+    }
+
     /// The bounds for a case, had the population lacked each fold.
     pub fn without_each_fold(&self) -> [Bounds; FOLDS] {
         std::array::from_fn(|fold| self.held_out[fold_pair([fold; 2])])
@@ -60,8 +68,7 @@ impl Performance {
         let limits =
             Limits { bounds: without(&[]), held_out: fold_pairs().iter().map(|folds| without(folds)).collect() };
         let ranked = Metrics::of(classes(judged.iter(), |one| one.ratio))?;
-        let mut reported =
-            classes(judged.iter(), |one| finish(limits.held_out[fold_pair(one.trial.speakers)].apply(one.ratio)));
+        let mut reported = classes(judged.iter(), |one| finish(limits.without(one.trial.speakers).apply(one.ratio)));
         reported.sort();
         let tippett =
             quantiles(&reported).map(|values| values.iter().map(|value| value / std::f64::consts::LN_10).collect());

@@ -161,6 +161,12 @@ impl Validated {
         self.finish(self.fitted.of_trial(variant, observation))
     }
 
+    /// The ratio of one of its own trials as the validation counts it, within bounds that its speakers had no part in.
+    pub fn held_out(&self, variant: &Variant, observation: Observation) -> LogLr {
+        let bounds = self.limits.without(variant.trial.speakers);
+        self.fitted.priors.hedge(bounds.apply(self.fitted.of_trial(variant, observation)))
+    }
+
     /// The reported ratio with the calibration fitted on each half of the speakers.
     pub fn by_halves(&self, observation: Observation) -> Vec<LogLr> {
         self.fitted.halves.iter().map(|half| self.finish(self.fitted.apply(half, observation))).collect()

@@ -135,7 +135,7 @@ scale-under = moins de { $ratio }
 scale-or-more = { $ratio } ou plus
 scale-no-support = aucun soutien
 
-signature-covers = La signature vaut pour ce rapport d’expertise et son annexe.
+signature-covers = La signature vaut pour ce document et son annexe.
 annex = Annexe : fichiers et logiciel
 annex-how = Une valeur SHA-256 est l’empreinte d’un fichier. Si un fichier a toujours celle qui figure ici, il n’a pas changé depuis son examen.
 annex-annotation = { $name } (les passages délimités)

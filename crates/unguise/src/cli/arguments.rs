@@ -14,6 +14,7 @@ use unguise_features::Disguise;
 use unguise_report::Estimator;
 
 use super::stationery::Stationery;
+use super::validation::Document;
 
 /// Forensic voice comparison with validated likelihood ratios.
 ///
@@ -21,7 +22,7 @@ use super::stationery::Stationery;
 #[derive(Parser)]
 #[command(name = "unguise", version)]
 #[command(
-    after_help = "Exit status: 0 done, 1 error, 2 wrong usage, 3 the only comparison asked for was refused, 4 a replay disagrees."
+    after_help = "Exit status: 0 done, 1 error, 2 wrong usage, 3 the only comparison asked for was refused, 4 a replay disagrees or a validation misses its criteria."
 )]
 pub struct Arguments {
     #[command(subcommand)]
@@ -43,7 +44,7 @@ pub enum Command {
     Compare(Compare),
     /// Check a comparison's files, run it again, and say whether it agrees
     Replay(Replay),
-    /// Measure a system on a population, as a comparison would calibrate on it
+    /// Measure a system on a population, as a comparison would calibrate on it, or write a validation document
     Validate(Validate),
     /// Show each recording's format, repairs, net speech, quality, F0 and disguise screening
     Inspect(Recordings),
@@ -273,6 +274,8 @@ pub struct Validate {
     /// Validate for a case whose two sides are from one session
     #[arg(long)]
     pub same_day: bool,
+    #[command(flatten)]
+    pub document: Document,
 }
 
 #[derive(Args)]

@@ -96,8 +96,12 @@ impl Session<'_> {
             background: arguments.suspect_background,
             speech_s: arguments.suspect_duration,
         };
-        let scenario = &Scenario { sides: Sides { questioned, known }, same_day: arguments.same_day };
-        match validate_choice(&choice, &arguments.system.system.into(), scenario, &self.context)? {
+        let scenario = Scenario { sides: Sides { questioned, known }, same_day: arguments.same_day };
+        let system = arguments.system.system.into();
+        if arguments.document.is_asked_for() {
+            return self.validation_document(&choice, &system, scenario, &arguments.document);
+        }
+        match validate_choice(&choice, &system, &scenario, &self.context)? {
             Ok(validity) => self.print(&validity, || render::validity(&validity)).map(|()| DONE),
             Err(refusal) => self.print(&json!({ "refusal": refusal }), || render::refusal(&refusal)).map(|()| REFUSED),
         }

@@ -8,6 +8,7 @@ mod render;
 mod research;
 mod session;
 mod stationery;
+mod validation;
 
 use std::ffi::OsString;
 use std::path::PathBuf;

@@ -28,7 +28,7 @@ const REMEDIES: [(&str, &str); 5] = [
 ];
 
 /// Lines of a label and a text, with the texts aligned.
-fn labelled<const N: usize>(lines: [(&str, String); N]) -> String {
+pub fn labelled<const N: usize>(lines: [(&str, String); N]) -> String {
     lines.iter().filter(|line| !line.1.is_empty()).map(|(label, text)| format!("{label:19}{text}\n")).collect()
 }
 

@@ -13,6 +13,7 @@ mod research;
 mod sides;
 mod studies;
 mod systems;
+mod validation;
 #[path = "../../../casework/tests/laws/voices.rs"]
 mod voices;
 mod workbench;

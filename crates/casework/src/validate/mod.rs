@@ -1,5 +1,10 @@
 //! How well a system does on a population, by the same path as a case's calibration.
 
+mod condition;
+mod document;
+mod groups;
+mod plan;
+
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -13,18 +18,23 @@ use crate::calibrate::calibrate;
 use crate::estimator::Logistic;
 use crate::findings::with_a_share;
 use crate::reference::{Cell, CellId, Reference};
-use crate::{Method, PopulationChoice, Setting, Sides, SystemChoice};
+use crate::{Method, Policy, PopulationChoice, Setting, Sides, SystemChoice};
+pub use document::document;
+pub use plan::Plan;
 
 /// What one side of the trials is put through. The default leaves it as it was recorded.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Simulated {
     pub disguise: Option<Disguise>,
+    #[serde(rename = "reverb")]
     pub reverberation_s: Option<f64>,
     pub line: Option<Line>,
+    #[serde(rename = "snr")]
     pub snr_db: Option<u8>,
     /// A recording whose pauses are added in place of pink noise, at its own ratio unless one is given.
     pub background: Option<PathBuf>,
+    #[serde(rename = "duration")]
     pub speech_s: Option<u16>,
 }
 
@@ -48,8 +58,22 @@ pub struct Validity {
 pub type Verdict = std::result::Result<Validity, Refusal>;
 
 impl Simulated {
+    /// Fails for speech that a case would be refused for, or a room that cannot be simulated.
+    fn check(&self) -> Result<()> {
+        let Policy { min_snr_db, min_speech_s, .. } = Policy::default();
+        let is_noisy = self.snr_db.is_some_and(|db| !(min_snr_db..=60.0).contains(&db.into()));
+        let is_short = self.speech_s.is_some_and(|speech_s| f64::from(speech_s) < min_speech_s);
+        if is_noisy || is_short || self.reverberation_s.is_some_and(|decay_s| !(0.05..=5.0).contains(&decay_s)) {
+            let needs =
+                format!("a signal-to-noise ratio of {min_snr_db} to 60 dB, at least {min_speech_s} s of speech");
+            return Err(Error::Request(format!("a validation needs {needs}, and a reverberation time of 0.05 to 5 s")));
+        }
+        Ok(())
+    }
+
     /// Its background, if it has one, goes into `backgrounds`.
     fn setting(&self, backgrounds: &mut Backgrounds, method: &Method, context: &Context) -> Result<Setting> {
+        self.check()?;
         let Method { system, population, policy, .. } = method;
         let Simulated { disguise, reverberation_s, line, mut snr_db, speech_s, .. } = *self;
         let mut background = None;
@@ -59,15 +83,6 @@ impl Simulated {
             let found = found.ok_or_else(|| recording.error("has too few pauses to take a background from"))?;
             backgrounds.insert(*background.insert(Digest::of(&found)), found.into());
             snr_db = snr_db.or(Some(clip.survey.snr_db.clamp(policy.min_snr_db, 60.0) as u8));
-        }
-        let is_noisy = snr_db.is_some_and(|db| !(policy.min_snr_db..=60.0).contains(&db.into()));
-        let is_short = speech_s.is_some_and(|speech_s| f64::from(speech_s) < policy.min_speech_s);
-        if is_noisy || is_short || reverberation_s.is_some_and(|decay_s| !(0.05..=5.0).contains(&decay_s)) {
-            let needs = format!(
-                "a signal-to-noise ratio of {} to 60 dB, at least {} s of speech",
-                policy.min_snr_db, policy.min_speech_s
-            );
-            return Err(Error::Request(format!("a validation needs {needs}, and a reverberation time of 0.05 to 5 s")));
         }
         if !population.can_voice(disguise) {
             return Err(Error::Request("the population has no audio that could be put in a disguise".into()));
@@ -95,11 +110,7 @@ pub fn validate(method: &Method, scenario: &Scenario, context: &Context) -> Resu
     }
     let mut backgrounds = Backgrounds::new();
     let settings = scenario.sides.map(|side| side.setting(&mut backgrounds, method, context)).transpose()?;
-    let cell = Cell {
-        id: CellId { settings, same_day: scenario.same_day },
-        sides: Sides::default(),
-        guests: Sides::default(),
-    };
+    let cell = Cell::alone(CellId { settings, same_day: scenario.same_day });
     let reference = Reference::new(vec![cell], Vec::new(), backgrounds, method, &Logistic, context)?;
     let mut calibrations = calibrate(&reference, context)?.into_facts();
     let system = method.system_facts(&with_a_share(&reference.members, &mut calibrations));
