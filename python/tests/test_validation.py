@@ -3,9 +3,8 @@
 import json
 
 import pytest
-from conftest import EXAMPLE, command
-
 import unguise
+from conftest import EXAMPLE, command
 
 
 def test_a_validation_document_is_the_command_lines(corpus, folder):
