@@ -82,6 +82,6 @@ pub fn cross_entropy(points: &[CrossEntropy], messages: &Messages) -> String {
     ];
     let x = Axis::around(messages.word("chart-prior-odds"), points.iter().map(|point| point.log10_prior_odds));
     let top = points.iter().map(|point| point.actual).fold(1.0, f64::max);
-    Chart { size: (SIZE.0, 245), x, y: Axis::new(messages.word("chart-cross-entropy"), 0.0..1.02 * top), series }
+    Chart { size: (SIZE.0, 260), x, y: Axis::new(messages.word("chart-cross-entropy"), 0.0..1.02 * top), series }
         .svg_in(messages)
 }

@@ -17,11 +17,18 @@ struct Writer {
     phrases: Phrases,
 }
 
+/// What a macro wrote is escaped already, and would be so twice within a message.
+fn unescaped(html: &str) -> String {
+    let entities = [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&#x27;", "'"), ("&#x2f;", "/"), ("&amp;", "&")];
+    entities.iter().fold(html.into(), |text, (entity, sign)| text.replace(entity, sign))
+}
+
 fn argument(value: Value) -> Result<Argument, Error> {
     Ok(match value.kind() {
         ValueKind::Number => f64::try_from(value)?.into(),
         ValueKind::Bool => value.is_true().to_string().into(),
         ValueKind::Undefined => return Err(ErrorKind::UndefinedError.into()),
+        _ if value.is_safe() => unescaped(&value.to_string()).into(),
         _ => value.to_string().into(),
     })
 }

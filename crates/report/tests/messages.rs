@@ -104,3 +104,9 @@ fn a_fault_in_a_laboratorys_file_is_placed() {
     }
     assert!(own("ratio = LR").unwrap_err().starts_with("all: has no `language-code`"));
 }
+
+#[test]
+fn a_rare_event_is_not_written_as_none() {
+    let written = [0.0, 0.0004, 0.0006].map(|share| Messages::english().percent(share, 1).replace('\u{a0}', " "));
+    assert_eq!(written, ["0.0 %", "< 0.1 %", "0.1 %"]);
+}

@@ -26,7 +26,7 @@ validity-limit-screening = Jede Bedingung war dem Verfahren bekannt. Nicht getes
 validity-limit-training = Das Programm kann nicht feststellen, ob das System mit einem dieser Sprecher trainiert wurde. Das Labor muss dies ausschließen.
 
 validity-criteria = Kriterien
-validity-criteria-how = Jede Bedingung muss jedes Kriterium erfüllen. Das erste gilt immer, gemäß dem Konsens von Morrison et al. (2021). Die Leistungsmerkmale folgen Meuwly et al. (2017).
+validity-criteria-how = Jede Bedingung muss jedes Kriterium erfüllen. Das erste gilt immer, gemäß dem Konsens von Morrison et al. (2021). Genauigkeit, Trennschärfe und Kalibrierung sind zu verstehen wie bei Meuwly et al. (2017).
 validity-criteria-plan = Der Anhang nennt den Fingerabdruck des Plans, der sie festlegt; damit lässt er sich mit einem vorab hinterlegten Plan abgleichen.
 validity-characteristic = Merkmal
 validity-measure = Maß

@@ -30,7 +30,7 @@ validity-limit-training = The program cannot tell whether the system was trained
 ## Criteria
 
 validity-criteria = Criteria
-validity-criteria-how = Every condition must meet every criterion. The first always applies, after the consensus of Morrison et al. (2021). The characteristics are those of Meuwly et al. (2017).
+validity-criteria-how = Every condition must meet every criterion. The first always applies, after the consensus of Morrison et al. (2021). Accuracy, discriminating power and calibration are meant as in Meuwly et al. (2017).
 validity-criteria-plan = The annex gives the fingerprint of the plan that set them, by which it can be matched to one that was filed beforehand.
 validity-characteristic = Characteristic
 validity-measure = Measure

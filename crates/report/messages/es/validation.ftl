@@ -1,8 +1,8 @@
 validity-title = Validación de un método de comparación de voces
 validity-reference = Referencia
 validity-scope = Alcance
-validity-pass = Supera
-validity-fail = No supera
+validity-pass = Cumple
+validity-fail = No cumple
 validity-passed =
     { $all ->
         [one] Se cumplen los criterios
@@ -18,7 +18,7 @@ validity-on-population = Se evaluaron por validación cruzada con los { $speaker
 validity-no-criteria = El laboratorio no fijó criterios propios. Superar la validación solo indica que el método aporta alguna información.
 
 validity-limits = Límites de esta validación
-validity-limit-cases = Vale para casos cuyos hablantes, habla y grabaciones se parezcan a los aquí descritos. Corresponde al perito juzgar si un caso lo hace.
+validity-limit-cases = Vale para casos cuyos hablantes, habla y grabaciones se parezcan a los aquí descritos. Corresponde al perito juzgarlo en cada caso.
 validity-limit-no-test = No hubo un conjunto de prueba aparte, por lo que no muestra cómo se comporta el método con grabaciones de otra procedencia.
 validity-limit-test-days = En el conjunto de prueba, algunos o todos los ensayos de mismo hablante son de un mismo día. Las voces cambian de un día a otro, por lo que estas cifras son mejores de lo que serán en casos reales.
 validity-limit-simulated = El disimulo fue simulado, tanto en los ensayos como en la calibración. Las personas que disimulan su voz son más difíciles de reconocer.
@@ -26,7 +26,7 @@ validity-limit-screening = El método conocía cada condición. No se ensayaron 
 validity-limit-training = El programa no puede saber si el sistema se entrenó con alguno de estos hablantes. El laboratorio debe descartarlo.
 
 validity-criteria = Criterios
-validity-criteria-how = Cada condición debe cumplir todos los criterios. El primero se aplica siempre, según el consenso de Morrison et al. (2021). Las características son las de Meuwly et al. (2017).
+validity-criteria-how = Cada condición debe cumplir todos los criterios. El primero se aplica siempre, según el consenso de Morrison et al. (2021). Exactitud, poder de discriminación y calibración se entienden como en Meuwly et al. (2017).
 validity-criteria-plan = El anexo da la huella del plan que los fijó, con la que puede cotejarse con uno depositado de antemano.
 validity-characteristic = Característica
 validity-measure = Medida

@@ -26,7 +26,7 @@ validity-limit-screening = Chaque condition était connue de la méthode. La rec
 validity-limit-training = Le programme ne peut pas savoir si le système a été entraîné sur l’un de ces locuteurs. Il revient au laboratoire de l’exclure.
 
 validity-criteria = Critères
-validity-criteria-how = Chaque condition doit remplir chaque critère. Le premier s’applique toujours, d’après le consensus de Morrison et al. (2021). Les caractéristiques sont celles de Meuwly et al. (2017).
+validity-criteria-how = Chaque condition doit remplir chaque critère. Le premier s’applique toujours, d’après le consensus de Morrison et al. (2021). Exactitude, pouvoir discriminant et calibration s’entendent au sens de Meuwly et al. (2017).
 validity-criteria-plan = L’annexe donne l’empreinte du plan qui les a fixés, ce qui permet de le rapprocher d’un plan déposé au préalable.
 validity-characteristic = Caractéristique
 validity-measure = Mesure

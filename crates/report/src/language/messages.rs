@@ -100,8 +100,15 @@ impl Messages {
         self.text(&message!(id))
     }
 
+    /// A share that is not zero is never written as zero.
     pub fn percent(&self, share: f64, digits: usize) -> String {
-        self.text(&message!("number-percent", number = Argument::fixed(100.0 * share, digits)))
+        let least = 0.1f64.powi(digits as i32);
+        let write = |percent: f64| self.text(&message!("number-percent", number = Argument::fixed(percent, digits)));
+        if share > 0.0 && 100.0 * share <= least / 2.0 {
+            format!("<\u{a0}{}", write(least))
+        } else {
+            write(100.0 * share)
+        }
     }
 
     /// The examiner's `words` as they are, but the program's stand-ins for them in this language.

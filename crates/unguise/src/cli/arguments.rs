@@ -13,7 +13,7 @@ use unguise_evidence::calibration::Kind;
 use unguise_features::Disguise;
 use unguise_report::Estimator;
 
-use super::stationery::Stationery;
+use super::stationery::{Heading, Stationery};
 use super::validation::Document;
 
 /// Forensic voice comparison with validated likelihood ratios.
@@ -177,6 +177,8 @@ pub struct Compare {
     pub scale: Option<PathBuf>,
     #[command(flatten)]
     pub stationery: Stationery,
+    #[command(flatten)]
+    pub heading: Heading,
     /// The folder for report.html, findings.json and lrs.csv [default: a new one under results/]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,

@@ -47,6 +47,7 @@ impl Session<'_> {
         }
         let details = &mut case.request.details;
         arguments.stationery.apply(&mut details.language, &mut details.letterhead, &self.context)?;
+        arguments.heading.apply(&mut details.reference, &mut details.examiner);
         Ok(case)
     }
 
@@ -98,7 +99,7 @@ impl Session<'_> {
         };
         let scenario = Scenario { sides: Sides { questioned, known }, same_day: arguments.same_day };
         let system = arguments.system.system.into();
-        if arguments.document.is_asked_for() {
+        if arguments.document != Default::default() {
             return self.validation_document(&choice, &system, scenario, &arguments.document);
         }
         match validate_choice(&choice, &system, &scenario, &self.context)? {

@@ -8,7 +8,7 @@ use unguise_casework::stationery;
 use unguise_corpus::Context;
 use unguise_report::{Language, Letterhead};
 
-#[derive(Args)]
+#[derive(Args, Default, PartialEq)]
 pub struct Stationery {
     /// en, de, es, fr, or a folder of the laboratory's own message files [default: en]
     #[arg(long, value_name = "LANGUAGE")]
@@ -28,5 +28,23 @@ impl Stationery {
             *letterhead = Some(stationery::letterhead(path, context)?);
         }
         Ok(())
+    }
+}
+
+#[derive(Args, Default, PartialEq)]
+pub struct Heading {
+    /// The reference that stands on every page
+    #[arg(long, value_name = "TEXT")]
+    reference: Option<String>,
+    /// Who signs
+    #[arg(long, value_name = "NAME")]
+    examiner: Option<String>,
+}
+
+impl Heading {
+    /// Replaces whichever of the two was given.
+    pub fn apply(&self, reference: &mut Option<String>, examiner: &mut Option<String>) {
+        *reference = self.reference.clone().or(reference.take());
+        *examiner = self.examiner.clone().or(examiner.take());
     }
 }

@@ -10,10 +10,10 @@ use unguise_casework::{PopulationChoice, SystemChoice, record};
 use unguise_report::{ValidatedCondition, ValidationDocument};
 
 use super::session::{Session, wrong_usage};
-use super::stationery::Stationery;
+use super::stationery::{Heading, Stationery};
 use super::{DISAGREES, DONE, REFUSED, render};
 
-#[derive(Args)]
+#[derive(Args, Default, PartialEq)]
 pub struct Document {
     /// The folder for a validation document: report.html, validation.json and figures.csv
     #[arg(long, value_name = "DIR")]
@@ -26,6 +26,8 @@ pub struct Document {
     pub test: Option<PathBuf>,
     #[command(flatten)]
     pub stationery: Stationery,
+    #[command(flatten)]
+    pub heading: Heading,
 }
 
 fn condition(number: usize, condition: &ValidatedCondition) -> String {
@@ -68,7 +70,7 @@ impl Session<'_> {
         scenario: Scenario,
         arguments: &Document,
     ) -> Result<u8> {
-        let out = arguments.out.as_ref().ok_or_else(|| wrong_usage("a language and a letterhead need --out"))?;
+        let out = arguments.out.as_ref().ok_or_else(|| wrong_usage("the options of a document need --out"))?;
         let mut plan = arguments.plan.as_ref().map_or(Ok(Plan::default()), |path| Plan::read(path, &self.context))?;
         add(scenario.sides.questioned, &mut plan.questioned)?;
         add(scenario.sides.known, &mut plan.known)?;
@@ -78,6 +80,7 @@ impl Session<'_> {
         }
         let mut cover = plan.cover(&self.context)?;
         arguments.stationery.apply(&mut cover.language, &mut cover.letterhead, &self.context)?;
+        arguments.heading.apply(&mut cover.reference, &mut cover.examiner);
         self.claim_folder(out)?;
         match document(population, system, &plan, cover, &self.context)? {
             Ok(document) => {
@@ -87,11 +90,5 @@ impl Session<'_> {
             }
             Err(refusal) => self.print(&json!({ "refusal": refusal }), || render::refusal(&refusal)).map(|()| REFUSED),
         }
-    }
-}
-
-impl Document {
-    pub fn is_asked_for(&self) -> bool {
-        self.out.is_some() || self.stationery.report_language.is_some() || self.stationery.letterhead.is_some()
     }
 }

@@ -25,10 +25,10 @@ fn in_language(findings: &Findings, code: &str) -> String {
 
 #[test]
 fn a_report_is_ready_to_be_filed() {
-    let lab = example("examiner = 'E'\nreviewer = 'R'\nexaminer_findings = 'A <lisp>.'\nletterhead = 'lab.toml'");
+    let lab = example("reviewer = 'R'\nexaminer_findings = 'A <lisp>.'\nletterhead = 'lab.toml'");
     lab.text("lab.toml", "name = 'Labor & Co'\naddress = 'Weg 1'\nlogo = 'logo.svg'");
     lab.text("logo.svg", LOGO);
-    lab.ok("compare case.toml --report-language de --out out");
+    lab.ok("compare case.toml --report-language de --examiner Sachverständige --out out");
     let findings = read_findings(&lab.path("out/findings.json")).unwrap();
     let report = lab.page("out/report.html");
     let (first_page, rest) = report.split_once("<div class=\"new-page\">").unwrap();
@@ -38,7 +38,15 @@ fn a_report_is_ready_to_be_filed() {
     }
     assert!(first_page.contains("own-words\">The caller is the man who was interviewed.</blockquote>"));
     let log10 = format!("{:.2}", findings.comparisons[0].outcome.log10_lr().unwrap().log10()).replace('.', ",");
-    for text in ["A &lt;lisp&gt;.", "Geprüft von", "Dieser Fall", "Vierzig Erwachsene", "simulierte Leitung", &log10] {
+    for text in [
+        "A &lt;lisp&gt;.",
+        "<br>Sachverständige</p>",
+        "Geprüft von",
+        "Dieser Fall",
+        "Vierzig Erwachsene",
+        "simulierte Leitung",
+        &log10,
+    ] {
         assert!(body.contains(text), "{text}");
     }
     let hash = &findings.questioned[0].sha256;
@@ -81,10 +89,26 @@ fn blank_propositions_are_refused() {
     lab.fails("compare case.toml", "the two propositions are the same");
 }
 
+fn of_format_2() -> Findings {
+    read_findings(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/findings-2.json"))).unwrap()
+}
+
+#[test]
+fn a_ratio_under_one_puts_the_different_speaker_proposition_first() {
+    let mut findings = serde_json::to_value(of_format_2()).unwrap();
+    findings["comparisons"][0]["log10_lr"] = (-3.5).into();
+    findings["comparisons"][0]["interval"] = serde_json::json!([-4.0, -0.5]);
+    findings["details"]["reference"] = "\"}</style><b>".into();
+    let report = in_language(&serde_json::from_value(findings).unwrap(), "de").replace("&#x2f;", "/");
+    let (_, statement) = report.split_once("etwa 3.100-mal so wahrscheinlich").unwrap();
+    assert!(statement.find("some other adult man").unwrap() < statement.find("the man who was interviewed").unwrap());
+    assert!(statement.contains("starke Unterstützung für die Gegenhypothese"));
+    assert!(report.contains("Intervall 1/10.000 bis 1/3,1") && !report.contains("<b>"));
+}
+
 #[test]
 fn findings_of_format_2_make_a_whole_report_in_every_language() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/findings-2.json");
-    let findings = read_findings(Path::new(path)).unwrap();
+    let findings = of_format_2();
     for code in Language::codes() {
         let report = in_language(&findings, code);
         assert!(report.contains(findings.calibrations[0].questioned.condition.as_str()), "{code}");

@@ -42,7 +42,7 @@ fn a_grid_is_judged_against_the_plans_criteria() {
     );
 
     lab.text("plan.toml", &format!("reference = 'V<1>'\n[criteria]\ncllr = {}\n{sides}", (cllr(0) + cllr(3)) / 2.0));
-    for (code, failed) in [("en", "Fail"), ("de", "Nicht bestanden"), ("es", "No supera"), ("fr", "Non conforme")] {
+    for (code, failed) in [("en", "Fail"), ("de", "Nicht bestanden"), ("es", "No cumple"), ("fr", "Non conforme")] {
         let run = lab
             .run(&format!("validate population.csv {SYSTEM} --plan plan.toml --report-language {code} --out {code}"));
         assert!(
