@@ -1,6 +1,7 @@
 //! Recipes and system files: installing, training and embedding; and what the built-in system hears in a recording.
 
 pub mod builtin;
+pub mod corpora;
 pub mod embed;
 pub mod installed;
 mod member;

@@ -1,6 +1,6 @@
 //! Installed systems: finding, listing and installing them. An installation replaces its file whole or not at all.
 
-mod download;
+pub(crate) mod download;
 pub mod segmentation;
 
 use std::path::{Path, PathBuf};

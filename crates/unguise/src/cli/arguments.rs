@@ -77,6 +77,9 @@ pub enum Command {
     /// List or install systems
     #[command(subcommand)]
     Systems(Systems),
+    /// List or download open corpora to train on
+    #[command(subcommand)]
+    Corpora(super::corpora::Corpora),
     /// Show or empty the cache, which holds voice data
     #[command(subcommand)]
     Cache(Cache),

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod casework;
+mod corpora;
 mod progress;
 mod recordings;
 mod render;
@@ -49,6 +50,7 @@ fn run(matches: &ArgMatches, progress: &progress::Progress) -> anyhow::Result<u8
         Command::Validate(arguments) => return session.validate(arguments),
         Command::Serve(arguments) => session.serve(arguments),
         Command::Systems(arguments) => session.systems(arguments),
+        Command::Corpora(arguments) => session.corpora(arguments),
         Command::Cache(arguments) => session.cache(arguments),
         Command::Inspect(arguments) => session.inspect(arguments),
         Command::Speakers(arguments) => session.speakers(arguments),

@@ -1,6 +1,7 @@
 //! Runs the real binary, on the example and on voices that the tests synthesise.
 
 mod compare;
+mod corpora;
 mod disguise;
 mod exhibits;
 mod hearing;

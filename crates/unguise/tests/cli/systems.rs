@@ -136,7 +136,7 @@ fn an_onnx_network_is_imported_and_a_failed_import_changes_nothing() {
     lab.fails("systems import ../outside good.onnx", "cannot name a system");
     lab.fails("embed CORPUS/calls --system campplus --out x.npy", "unguise systems pull campplus");
     let (url, server) = serve(vec![0; 500], vec![Reply::Until(usize::MAX)]);
-    lab.fails(&format!("systems pull campplus --from {url}"), "it ended after 500 of 28044640 bytes");
+    lab.fails(&format!("systems pull campplus --from {url}"), "it has 500 bytes, not 28044640");
     server.join().unwrap();
     assert_eq!(lab.json("systems list"), before);
 }
@@ -200,7 +200,7 @@ fn pull_trusts_the_system_s_certificates_and_no_stranger_s() {
     });
     lab.fails(&line, "certificate");
     let trusting = lab.command(&line, "".as_ref()).env("SSL_CERT_FILE", "own.pem").output().unwrap();
-    assert!(String::from_utf8_lossy(&trusting.stderr).contains("it ended after 5 of"), "{trusting:?}");
+    assert!(String::from_utf8_lossy(&trusting.stderr).contains("it has 5 bytes"), "{trusting:?}");
     server.join().unwrap();
 }
 
