@@ -1,4 +1,4 @@
-"""Prints the seconds that pandas and llreval take over a file of scores, then its EER, Cllr and minimum Cllr."""
+"""Prints the processor seconds that pandas and llreval take over a file of scores, then its EER, Cllr and minimum Cllr."""
 
 import sys
 import time
@@ -6,7 +6,7 @@ import time
 import pandas as pd
 from llreval.quick_eval import scoreslabels_2_eer_cllr_mincllr
 
-start = time.perf_counter()
+start = time.process_time()
 trials = pd.read_csv(sys.argv[1], usecols=["score", "label"], dtype={"label": "category"})
 figures = scoreslabels_2_eer_cllr_mincllr(trials["score"].to_numpy(), (trials["label"] == "target").to_numpy(int))
-print(time.perf_counter() - start, *figures)
+print(time.process_time() - start, *figures)

@@ -9,6 +9,7 @@ pub mod hull;
 pub mod metrics;
 pub mod regression;
 pub mod resampling;
+mod sigmoid;
 pub mod sources;
 #[cfg(test)]
 mod testing;

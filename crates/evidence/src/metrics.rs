@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::hull::{Hull, detection_cost};
+use crate::sigmoid::with_softplus;
 use crate::{Classes, Result, Weighted};
 
 /// Rates are fractions.
@@ -24,17 +25,28 @@ pub struct Metrics {
     pub different_at_least_100: f64,
 }
 
-/// ln(1 + e^x), for any x.
-pub(crate) fn softplus(x: f64) -> f64 {
-    let small = (-x.abs()).exp();
-    // The series is exact to the last bit here, and most trials of a large set lie here.
-    x.max(0.0)
-        + if small < 1e-4 { small * (1.0 - small * (0.5 - small * (1.0 / 3.0 - small / 4.0))) } else { small.ln_1p() }
+/// The sum of a function of fixed shards, so that its bits do not depend on the threads.
+fn sum<T: Sync>(items: &[T], of_shard: impl Fn(&[T]) -> f64 + Sync + Send) -> f64 {
+    items.par_chunks(1 << 16).map(of_shard).collect::<Vec<_>>().iter().sum()
 }
 
-fn sum(values: &[Weighted], term: impl Fn(f64) -> f64 + Sync) -> f64 {
-    let parts = values.par_chunks(1 << 16).map(|part| part.iter().map(|x| x.weight * term(x.value)).sum::<f64>());
-    parts.collect::<Vec<_>>().iter().sum()
+fn weight(values: &[Weighted]) -> f64 {
+    sum(values, |shard| shard.iter().map(|x| x.weight).sum())
+}
+
+/// The weighted sum of ln(1 + e^logit).
+fn cost<T: Copy + Into<Weighted> + Sync>(values: &[T], logit: impl Fn(f64) -> f64 + Sync + Send) -> f64 {
+    sum(values, |shard| {
+        let mut total = 0.0;
+        with_softplus(shard, |&x| logit(x.into().value), |&x, cost| total += x.into().weight * cost);
+        total
+    })
+}
+
+/// The Cllr of natural-log likelihood ratios, which need no order. Both classes must be there.
+pub fn cllr(log_lrs: &Classes<Vec<f64>>) -> f64 {
+    let same = cost(&log_lrs.same, |x| -x) / log_lrs.same.len() as f64;
+    (same + cost(&log_lrs.different, |x| x) / log_lrs.different.len() as f64) / (2.0 * LN_2)
 }
 
 /// Natural-log likelihood ratios of both classes, in order.
@@ -59,21 +71,20 @@ impl Ranked {
     /// The share of the same-speaker trials that are `low`.
     fn same(&self, low: impl Fn(f64) -> bool) -> f64 {
         let values = &self.sorted.same;
-        sum(&values[..values.partition_point(|x| low(x.value))], |_| 1.0) / self.totals.same + 0.0
+        weight(&values[..values.partition_point(|x| low(x.value))]) / self.totals.same + 0.0
     }
 
     /// The share of the different-speaker trials that are `high`.
     fn different(&self, high: impl Fn(f64) -> bool) -> f64 {
         let values = &self.sorted.different;
-        sum(&values[values.partition_point(|x| !high(x.value))..], |_| 1.0) / self.totals.different + 0.0
+        weight(&values[values.partition_point(|x| !high(x.value))..]) / self.totals.different + 0.0
     }
 
     /// The empirical cross-entropy, in bits. At a prior of ½ it is the Cllr.
     pub fn cross_entropy(&self, prior: f64) -> f64 {
         let odds = (prior / (1.0 - prior)).ln();
-        let same = sum(&self.sorted.same, |x| softplus(-x - odds)) / self.totals.same;
-        (prior * same + (1.0 - prior) * sum(&self.sorted.different, |x| softplus(x + odds)) / self.totals.different)
-            / LN_2
+        let same = cost(&self.sorted.same, |x| -x - odds) / self.totals.same;
+        (prior * same + (1.0 - prior) * cost(&self.sorted.different, |x| x + odds) / self.totals.different) / LN_2
     }
 
     /// The normalised detection cost at the threshold that the prior asks of calibrated ratios.

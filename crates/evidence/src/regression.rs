@@ -3,12 +3,16 @@
 //! N rows, K coefficients with the intercept first. Where a predictor separates the outcomes, its coefficient has no
 //! finite estimate, and Newton's steps for it never shrink: that is how separation is found.
 
+use std::ops::Range;
+
 use faer::linalg::solvers::DenseSolveCore;
 use faer::{Col, ColRef, Mat, MatRef, Side};
+use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, Normal};
 
+use crate::sigmoid::{BLOCK, dot, logistic};
 use crate::{Error, Moments, Result, Weighted};
 
 /// A separated coefficient moves by about one logit a step, so its curvature is still above rounding after these.
@@ -74,12 +78,6 @@ impl Sums {
     }
 }
 
-/// The probability for a logit, and ln(1 + e^logit), from one exponential.
-fn logistic(logit: f64) -> (f64, f64) {
-    let small = (-logit.abs()).exp();
-    (if logit >= 0.0 { 1.0 } else { small } / (1.0 + small), logit.max(0.0) + small.ln_1p())
-}
-
 impl Data<'_> {
     /// Sets `x` to a row's standardised predictors, and gives its logit.
     fn row(&self, row: usize, scales: &[Moments], coefficients: &Col<f64>, x: &mut [f64]) -> f64 {
@@ -90,23 +88,59 @@ impl Data<'_> {
         x.iter().zip(coefficients.iter()).map(|(x, coefficient)| x * coefficient).sum()
     }
 
+    /// Adds at most a block of `rows` to the `sums`. `x` has room for each column of them, and ones in the first.
+    #[inline(always)]
+    fn add_block(
+        &self,
+        rows: Range<usize>,
+        scales: &[Moments],
+        coefficients: &Col<f64>,
+        x: &mut [[f64; BLOCK]],
+        sums: &mut Sums,
+    ) {
+        let length = rows.len().min(BLOCK);
+        let mut logits = [coefficients[0]; BLOCK];
+        for (k, (column, scale)) in self.predictors.iter().zip(scales).enumerate() {
+            let coefficient = coefficients[k + 1];
+            for ((x, logit), &value) in x[k + 1].iter_mut().zip(&mut logits).zip(&column[rows.clone()]) {
+                *x = scale.standardise(value);
+                *logit += coefficient * *x;
+            }
+        }
+        let [mut outcomes, mut weights, mut losses, mut residuals, mut variances, mut terms] = [[0.0; BLOCK]; 6];
+        for i in 0..length {
+            Weighted { value: outcomes[i], weight: weights[i] } = (self.outcome)(rows.start + i);
+        }
+        for i in 0..length {
+            let (p, softplus) = logistic(logits[i]);
+            losses[i] = softplus - outcomes[i] * logits[i];
+            residuals[i] = weights[i] * (outcomes[i] - p);
+            variances[i] = weights[i] * p * (1.0 - p);
+        }
+        sums.loss += dot(&weights[..length], &losses[..length]);
+        for (k, curvatures) in sums.curvature.chunks_exact_mut(x.len()).enumerate() {
+            sums.gradient[k] += dot(&residuals[..length], &x[k][..length]);
+            for i in 0..length {
+                terms[i] = variances[i] * x[k][i];
+            }
+            for (sum, other) in curvatures[..=k].iter_mut().zip(x.iter()) {
+                *sum += dot(&terms[..length], &other[..length]);
+            }
+        }
+    }
+
     fn sums(&self, scales: &[Moments], coefficients: &Col<f64>) -> Sums {
         const SHARD: usize = 1 << 15;
         let count = coefficients.nrows();
         let shard = |start: usize| {
             let mut sums = Sums::zero(count);
-            let mut x = vec![0.0; count];
-            for row in start..self.rows.min(start + SHARD) {
-                let logit = self.row(row, scales, coefficients, &mut x);
-                let (p, softplus) = logistic(logit);
-                let Weighted { value, weight } = (self.outcome)(row);
-                sums.loss += weight * (softplus - value * logit);
-                for (i, curvatures) in sums.curvature.chunks_exact_mut(count).enumerate() {
-                    sums.gradient[i] += weight * (value - p) * x[i];
-                    let factor = weight * p * (1.0 - p) * x[i];
-                    curvatures[..=i].iter_mut().zip(&x).for_each(|(sum, x)| *sum += factor * x);
+            let mut x = vec![[1.0; BLOCK]; count];
+            let end = self.rows.min(start + SHARD);
+            dispatch!(Level::new(), _simd => {
+                for first in (start..end).step_by(BLOCK) {
+                    self.add_block(first..end.min(first + BLOCK), scales, coefficients, &mut x, &mut sums);
                 }
-            }
+            });
             sums
         };
         if self.rows <= SHARD {

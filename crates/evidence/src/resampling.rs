@@ -11,7 +11,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::hull::Hull;
-use crate::metrics::{Ranked, softplus};
+use crate::metrics::Ranked;
+use crate::sigmoid::with_softplus;
 use crate::{Classes, Result, Weighted};
 
 /// Speakers beyond this many share a unit, which changes the variance of a draw very little.
@@ -45,10 +46,14 @@ fn count(sorted: &[Owned], edges: &[f64], units: usize, sign: f64) -> Counts {
     let start = |bin: usize| edges.get(bin).map_or(sorted.len(), |&edge| sorted.partition_point(|x| x.value < edge));
     let of_bin = |bin: usize| {
         let (mut counts, mut costs) = (vec![0u32; units], vec![0.0; units]);
-        for x in &sorted[start(bin)..start(bin + 1)] {
-            counts[x.owner as usize % MAX_UNITS] += 1;
-            costs[x.owner as usize % MAX_UNITS] += softplus(sign * x.value);
-        }
+        with_softplus(
+            &sorted[start(bin)..start(bin + 1)],
+            |x| sign * x.value,
+            |x, cost| {
+                counts[x.owner as usize % MAX_UNITS] += 1;
+                costs[x.owner as usize % MAX_UNITS] += cost;
+            },
+        );
         (counts, costs)
     };
     let bins: Vec<_> = (0..edges.len()).into_par_iter().map(of_bin).collect();

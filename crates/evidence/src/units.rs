@@ -23,6 +23,7 @@ impl LogLr {
         self.0
     }
 
+    #[inline]
     pub fn ln(self) -> f64 {
         self.0 * LN_10
     }
@@ -65,6 +66,7 @@ pub struct Weighted {
 }
 
 impl From<f64> for Weighted {
+    #[inline]
     fn from(value: f64) -> Self {
         Weighted { value, weight: 1.0 }
     }
@@ -126,14 +128,16 @@ pub struct Moments {
 
 impl Moments {
     pub fn of(values: impl Iterator<Item = impl Into<Weighted>> + Clone) -> Self {
-        let sum =
-            |term: &dyn Fn(f64) -> f64| values.clone().map(Into::into).map(|x| x.weight * term(x.value)).sum::<f64>();
-        let weight = sum(&|_| 1.0);
-        let mean = sum(&|x| x) / weight;
-        Moments { mean, deviation: (sum(&|x| (x - mean).powi(2)) / weight).sqrt() }
+        let values = values.map(Into::into);
+        let (weight, sum) =
+            values.clone().fold((-0.0, -0.0), |sums, x| (sums.0 + x.weight, sums.1 + x.weight * x.value));
+        let mean = sum / weight;
+        let squares: f64 = values.map(|x| x.weight * (x.value - mean).powi(2)).sum();
+        Moments { mean, deviation: (squares / weight).sqrt() }
     }
 
     /// How many deviations `value` lies above the mean.
+    #[inline]
     pub fn standardise(&self, value: f64) -> f64 {
         (value - self.mean) / self.deviation
     }

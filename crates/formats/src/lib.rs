@@ -5,6 +5,7 @@
 pub mod annotation;
 pub mod kaldi;
 pub mod npy;
+mod records;
 pub mod table;
 pub mod text;
 pub mod trials;

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use csv::StringRecord;
 
+use crate::records::{self, Record, reader};
 use crate::text::decode;
 use crate::workbook::{is_workbook, sheets};
 use crate::{Error, Result};
@@ -30,11 +31,7 @@ pub struct Table<'a> {
 
 pub struct Row<'a> {
     table: &'a Table<'a>,
-    record: &'a StringRecord,
-}
-
-fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
-    csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes())
+    record: &'a Record<'a>,
 }
 
 /// `str::trim`, which is slow enough to matter over millions of cells that need none.
@@ -105,39 +102,31 @@ impl<'a> Table<'a> {
 
     /// Calls `visit` with each row below the header that is not empty.
     pub fn for_each(&self, mut visit: impl FnMut(Row) -> Result<()>) -> Result<()> {
-        let mut reader = reader(&self.text, self.delimiter);
-        let mut record = StringRecord::new();
         let mut count = 0;
-        while reader.read_record(&mut record).map_err(|cause| Error::new(self.path.display(), cause))? {
+        records::for_each(&self.text, self.delimiter, |record| {
             count += 1;
-            if count <= self.skipped || record.iter().all(|cell| trimmed(cell).is_empty()) {
-                continue;
+            let is_empty_from = |column: usize| record.from(column).all(|cell| trimmed(cell).is_empty());
+            if count <= self.skipped || is_empty_from(0) {
+                return Ok(());
             }
-            let row = Row { table: self, record: &record };
-            if record.len() > self.columns.len()
-                && record.iter().skip(self.columns.len()).any(|cell| !cell.trim().is_empty())
-            {
+            let row = Row { table: self, record };
+            if !is_empty_from(self.columns.len()) {
                 return Err(
                     row.error("has more cells than the header\n  put quotes around a cell that holds the separator")
                 );
             }
-            visit(row)?;
-        }
-        Ok(())
+            visit(row)
+        })
     }
 }
 
 impl<'a> Row<'a> {
     /// The file and the row's line in it.
     pub fn place(&self) -> String {
-        // The reader's position lies before any empty lines that it skipped.
-        let position = self.record.position().expect("records come from a reader");
-        let skipped =
-            self.table.text.as_bytes()[position.byte() as usize..].iter().take_while(|byte| b"\r\n".contains(byte));
-        let line = self.table.lines_before + position.line() as usize + skipped.filter(|&&byte| byte == b'\n').count();
-        format!("{}, row {line}", self.table.path.display())
+        format!("{}, row {}", self.table.path.display(), self.table.lines_before + self.record.line)
     }
 
+    #[cold]
     pub fn error(&self, cause: impl Display) -> Error {
         Error::new(self.place(), cause)
     }
@@ -150,9 +139,17 @@ impl<'a> Row<'a> {
     /// A cell that must not be empty.
     #[inline]
     pub fn filled(&self, column: usize) -> Result<&'a str> {
-        Some(self.cell(column))
-            .filter(|cell| !cell.is_empty())
-            .ok_or_else(|| self.error(format!("`{}` is empty", self.table.columns[column])))
+        Some(self.cell(column)).filter(|cell| !cell.is_empty()).ok_or_else(|| self.unusable(column, "text"))
+    }
+
+    /// A cell is empty, or else not of the `kind` wanted.
+    #[cold]
+    fn unusable(&self, column: usize, kind: &str) -> Error {
+        let name = &self.table.columns[column];
+        match self.cell(column) {
+            "" => self.error(format!("`{name}` is empty")),
+            cell => self.error(format!("`{name}` is {cell:?}, which is not {kind}")),
+        }
     }
 
     /// A decimal comma counts only where commas do not separate the cells.
@@ -166,9 +163,7 @@ impl<'a> Row<'a> {
     /// A number other than NaN.
     #[inline]
     pub fn number(&self, column: usize) -> Result<f64> {
-        let cell = self.filled(column)?;
-        self.parse(cell)
-            .ok_or_else(|| self.error(format!("`{}` is {cell:?}, which is not a number", self.table.columns[column])))
+        self.parse(self.cell(column)).ok_or_else(|| self.unusable(column, "a number"))
     }
 
     /// A time, as seconds, `h:mm:ss` or `m:ss.s`.
@@ -186,7 +181,7 @@ impl<'a> Row<'a> {
             Some(parts) if parts.len() <= 3 && parts[1..].iter().all(|part| *part < 60.0) => {
                 Ok(parts.iter().fold(0.0, |total, part| 60.0 * total + part))
             }
-            _ => Err(self.error(format!("`{name}` is {cell:?}, which is not a time in seconds"))),
+            _ => Err(self.unusable(column, "a time in seconds")),
         }
     }
 }

@@ -1,23 +1,27 @@
 //! Fits a calibration, or a fusion of several systems, to any labelled scores, and applies it to others.
 
 use std::io::Write;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use unguise_corpus::output::Draft;
 use unguise_corpus::{Error, Result, format};
 use unguise_evidence::calibration::{Kind, Model};
-use unguise_evidence::metrics::Metrics;
-use unguise_evidence::{Classes, LogLr, Weighted};
+use unguise_evidence::metrics;
+use unguise_evidence::{Classes, LogLr};
 use unguise_formats::table::quoted_cell;
 use unguise_formats::text::read_text;
-use unguise_formats::trials::{self, Label, Listed, Reading};
+use unguise_formats::trials::{self, Label, Listed, Reading, Visit};
 
 use crate::evaluate::{Trials, check_prior};
 
 /// The version of a saved calibration. Every earlier version must stay readable.
 const FORMAT: u32 = 1;
 const FOLDS: usize = 10;
+/// A thread turns so many rows into text at once.
+const WRITTEN_ROWS: usize = 4_096;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Calibrator {
@@ -55,22 +59,32 @@ impl Labelled {
     /// One file for each system. Refused and spoofed trials are left out.
     pub fn read(paths: &[PathBuf], key: Option<&Path>) -> Result<Self> {
         let (trials, scores) = aligned(Trials::labelled(&paths[0], key, None)?, &paths[1..])?;
-        let rows = 0..trials.labels.len();
         let all = Labelled {
             scores,
             same: trials.labels.iter().map(|&label| label == Label::Target).collect(),
-            owners: rows.map(|row| trials.owner(row)).collect(),
+            owners: (0..trials.labels.len()).map(|row| trials.owner(row)).collect(),
         };
-        Ok(all.such_that(|row| trials.labels[row] != Label::Spoof && trials.refused.binary_search(&row).is_err()))
+        let mut kept = Vec::from_iter(trials.labels.iter().map(|&label| label != Label::Spoof));
+        trials.refused.iter().for_each(|&row| kept[row] = false);
+        if !kept.contains(&false) {
+            return Ok(all);
+        }
+        let mut some = Labelled::default();
+        some.refill(&all, |row| kept[row]);
+        Ok(some)
     }
 
-    fn such_that(&self, keep: impl Fn(usize) -> bool) -> Self {
-        let rows = Vec::from_iter((0..self.same.len()).filter(|&row| keep(row)));
-        Labelled {
-            scores: self.scores.iter().map(|column| rows.iter().map(|&row| column[row]).collect()).collect(),
-            same: rows.iter().map(|&row| self.same[row]).collect(),
-            owners: rows.iter().map(|&row| self.owners[row]).collect(),
+    /// Becomes the trials of `all` that pass `keep`. Memory that is used again is much faster than new memory.
+    fn refill(&mut self, all: &Labelled, keep: impl Fn(usize) -> bool + Copy) {
+        fn refill<T: Copy>(some: &mut Vec<T>, all: &[T], keep: impl Fn(usize) -> bool) {
+            some.clear();
+            some.reserve(all.len());
+            some.extend(all.iter().enumerate().filter(|row| keep(row.0)).map(|row| *row.1));
         }
+        self.scores.resize(all.scores.len(), Vec::new());
+        self.scores.iter_mut().zip(&all.scores).for_each(|(some, all)| refill(some, all, keep));
+        refill(&mut self.same, &all.same, keep);
+        refill(&mut self.owners, &all.owners, keep);
     }
 
     pub fn model(&self, method: Kind, prior: f64) -> unguise_evidence::Result<Model> {
@@ -79,21 +93,27 @@ impl Labelled {
 
     /// Each trial's ratio from a model fitted without its speaker's tenth of the speakers, if there are enough.
     pub fn cross_validated(&self, method: Kind, prior: f64) -> Option<Vec<LogLr>> {
-        let mut speakers = self.owners.clone();
+        let runs = || self.owners.chunk_by(|a, b| a == b);
+        let mut speakers = Vec::from_iter(runs().map(|run| run[0]));
         speakers.sort_unstable();
         speakers.dedup();
-        let folds = Vec::from_iter(
-            self.owners.iter().map(|owner| (speakers.partition_point(|other| other < owner) % FOLDS) as u8),
-        );
-        let without = |fold: usize| self.such_that(|row| usize::from(folds[row]) != fold).model(method, prior).ok();
+        let fold_of = foldhash::HashMap::from_iter(speakers.iter().zip((0..FOLDS as u8).cycle()));
+        let mut folds = Vec::with_capacity(self.owners.len());
+        runs().for_each(|run| folds.resize(folds.len() + run.len(), fold_of[&run[0]]));
+        let mut others = Labelled::default();
+        let without = |fold: usize| {
+            others.refill(self, |row| usize::from(folds[row]) != fold);
+            others.model(method, prior).ok()
+        };
         let models = (0..FOLDS.min(speakers.len())).map(without).collect::<Option<Vec<Model>>>()?;
+        drop(others);
         Some(folds.iter().enumerate().map(|(row, &fold)| models[usize::from(fold)].apply(&self.scores, row)).collect())
     }
 
     fn cllr(&self, ratios: impl Iterator<Item = LogLr>) -> Option<f64> {
-        let mut classes = Classes::<Vec<Weighted>>::default();
-        ratios.zip(&self.same).for_each(|(ratio, &same)| classes.of_mut(same).push(ratio.ln().into()));
-        Metrics::of(classes).ok().map(|metrics| metrics.cllr)
+        let mut classes = Classes::<Vec<f64>>::default();
+        ratios.zip(&self.same).for_each(|(ratio, &same)| classes.of_mut(same).push(ratio.ln()));
+        Some(metrics::cllr(&classes)).filter(|cllr| !cllr.is_nan())
     }
 
     pub fn fit(&self, method: Kind, prior: f64) -> Result<Calibrator> {
@@ -104,6 +124,30 @@ impl Labelled {
         let cllr = self.cllr((0..self.same.len()).map(|row| model.apply(&self.scores, row)));
         let cross_validated_cllr = self.cross_validated(method, prior).and_then(|ratios| self.cllr(ratios.into_iter()));
         Ok(Calibrator { format: FORMAT, model, cllr, cross_validated_cllr })
+    }
+}
+
+/// The cells that name some trials in a CSV file.
+#[derive(Default)]
+struct Names {
+    text: String,
+    ends: Vec<usize>,
+    first_has_side: bool,
+}
+
+impl Names {
+    fn push(&mut self, trial: Listed) -> Visit {
+        self.text.extend([&quoted_cell(trial.names[0])[..], ",", &quoted_cell(trial.names[1])]);
+        if !trial.side.is_empty() {
+            self.text.extend([",", &quoted_cell(trial.side)]);
+            self.first_has_side |= self.ends.is_empty();
+        }
+        self.ends.push(self.text.len());
+        Ok(())
+    }
+
+    fn get(&self, index: usize) -> &str {
+        &self.text[index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]]
     }
 }
 
@@ -145,42 +189,39 @@ impl Calibrator {
     /// Writes the ratios of the trials in `paths`, one file for each system, and returns their number.
     pub fn write(&self, paths: &[PathBuf], out: &Path) -> Result<usize> {
         let (trials, scores) = aligned(Trials::read(&paths[0], true, false, None)?, &paths[1..])?;
-        let (ratios, mut draft) = (self.apply(&scores)?, Draft::new(out)?);
+        let ratios = self.apply(&scores)?;
+        let mut draft = Draft::new(out)?;
         let label = |row: usize| {
             trials.labels.get(row).map_or("", |&label| [",target", ",nontarget", ",spoof"][label as usize])
         };
-        let names = |rows: &mut Vec<String>, trial: Listed| {
-            let side = if trial.side.is_empty() { String::new() } else { format!(",{}", quoted_cell(trial.side)) };
-            rows.push(format!("{},{}{side}", quoted_cell(trial.names[0]), quoted_cell(trial.names[1])));
-            Ok(())
-        };
-        let (mut row, mut written) = (0, Ok(()));
-        trials::read(&paths[0], Reading { scored: true, by: None }, names, |rows| {
+        let lines = |names: &Names, first: usize, rows: Range<usize>| {
             let mut text = Vec::new();
-            for names in rows {
-                if row == 0 {
-                    let side =
-                        if csv::Reader::from_reader(names.as_bytes()).headers().is_ok_and(|cells| cells.len() > 2) {
-                            ",side"
-                        } else {
-                            ""
-                        };
-                    text.extend(
-                        format!(
-                            "enrol,test{side},log10_lr,refusal{}\n",
-                            if trials.labels.is_empty() { "" } else { ",label" }
-                        )
-                        .bytes(),
-                    );
-                }
+            for (row, names) in rows.map(|index| (first + index, names.get(index))) {
                 match ratios.get(row).filter(|_| trials.refused.binary_search(&row).is_err()) {
                     Some(ratio) => writeln!(text, "{names},{},{}", ratio.log10(), label(row)),
                     None => writeln!(text, "{names},,refused{}", label(row)),
                 }
                 .expect("memory takes every row");
-                row += 1;
             }
-            written = std::mem::replace(&mut written, Ok(())).and_then(|()| draft.put(|out| out.write_all(&text)));
+            text
+        };
+        let mut row = 0;
+        let mut put = |names: Names| {
+            let count = names.ends.len();
+            if row == 0 && count > 0 {
+                let side = if names.first_has_side { ",side" } else { "" };
+                let label = if trials.labels.is_empty() { "" } else { ",label" };
+                draft.put(|out| writeln!(out, "enrol,test{side},log10_lr,refusal{label}"))?;
+            }
+            let starts = (0..count).into_par_iter().step_by(WRITTEN_ROWS);
+            let texts: Vec<_> =
+                starts.map(|start| lines(&names, row, start..count.min(start + WRITTEN_ROWS))).collect();
+            row += count;
+            draft.put(|out| texts.iter().try_for_each(|text| out.write_all(text)))
+        };
+        let mut written = Ok(());
+        trials::read(&paths[0], Reading { scored: true, by: None }, Names::push, |names| {
+            written = std::mem::replace(&mut written, Ok(())).and_then(|()| put(names));
         })?;
         written.and_then(|()| draft.finish()).map(|()| row)
     }

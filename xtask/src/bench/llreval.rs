@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Context as _, Result, ensure};
 use unguise_research::evaluate::{DEFAULT_PRIOR, Trials, evaluate};
 
-use super::timing::{print_row, run_peer, timed};
+use super::timing::{print_row, processor_timed, run_peer};
 
 pub fn run(python: &Path, folder: &Path) -> Result<()> {
     let path = folder.join("scores.csv");
@@ -20,7 +20,8 @@ pub fn run(python: &Path, folder: &Path) -> Result<()> {
         }
     }
     file.flush()?;
-    let (ours_s, evaluation) = timed(|| Ok(evaluate(Trials::labelled(&path, None, None)?, DEFAULT_PRIOR, false)?))?;
+    let (ours_s, evaluation) =
+        processor_timed(|| Ok(evaluate(Trials::labelled(&path, None, None)?, DEFAULT_PRIOR, false)?))?;
     let printed =
         run_peer(Command::new(python).arg(crate::places::root().join("xtask/peers/llreval_metrics.py")).arg(&path))?.0;
     let [theirs_s, eer, cllr, min_cllr] =

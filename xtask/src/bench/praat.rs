@@ -9,7 +9,7 @@ use unguise_corpus::Context;
 use unguise_corpus::simulate::Simulation;
 use unguise_features::PitchTracker;
 
-use super::timing::{print_row, run_peer, timed};
+use super::timing::{print_row, processor_timed, run_peer};
 use crate::corpora::{first_of_each, read};
 
 pub fn run(data: &Path, python: &Path, folder: &Path, context: &Context) -> Result<()> {
@@ -20,7 +20,8 @@ pub fn run(data: &Path, python: &Path, folder: &Path, context: &Context) -> Resu
         for (index, recording) in recordings.iter().enumerate() {
             let (signal, path) = (simulation.apply(recording.signal(context)?), folder.join(format!("{index}.wav")));
             std::fs::write(&path, signal.to_wav())?;
-            let (time_s, track) = timed(|| Ok(PitchTracker { floor_hz: 75.0, ceiling_hz: 600.0 }.track(&signal)))?;
+            let (time_s, track) =
+                processor_timed(|| Ok(PitchTracker { floor_hz: 75.0, ceiling_hz: 600.0 }.track(&signal)))?;
             ours_s += time_s;
             paths.push(path);
             tracks.push(track);

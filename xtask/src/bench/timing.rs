@@ -11,6 +11,12 @@ pub fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(f64, T)> {
     work().map(|result| (start.elapsed().as_secs_f64(), result))
 }
 
+/// The same in processor seconds, which other work on the machine hardly changes.
+pub fn processor_timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(f64, T)> {
+    let start = cpu_time::ProcessTime::now();
+    work().map(|result| (start.elapsed().as_secs_f64(), result))
+}
+
 /// Runs a peer's command on one thread, with its library's own choice of kernels, and returns its output and its log.
 pub fn run_peer(command: &mut Command) -> Result<(String, String)> {
     command.env("OPENBLAS_NUM_THREADS", "1").env_remove("OPENBLAS_CORETYPE").env_remove("OPENBLAS_L2_SIZE");

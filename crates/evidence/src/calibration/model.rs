@@ -67,6 +67,7 @@ impl Model {
     }
 
     /// The ratio of one row of `scores`.
+    #[inline]
     pub fn apply(&self, scores: &[Vec<f64>], row: usize) -> LogLr {
         let fused =
             self.offset + self.weights.iter().zip(scores).map(|(weight, column)| weight * column[row]).sum::<f64>();

@@ -14,8 +14,9 @@ use serde::Serialize;
 
 use super::performance::{Judged, classes};
 use crate::curves::{CrossEntropy, cross_entropies, quantiles};
-use crate::metrics::{Metrics, Ranked, softplus};
+use crate::metrics::{Metrics, Ranked};
 use crate::resampling::MIN_UNITS;
+use crate::sigmoid::softplus;
 use crate::{Classes, Weighted};
 
 const DRAWS: usize = 1_000;

@@ -39,7 +39,11 @@ pub enum Label {
 }
 
 impl Label {
+    #[inline]
     fn parse(text: &str) -> Option<Self> {
+        if text == "nontarget" {
+            return Some(Label::Nontarget);
+        }
         let kinds = [
             (&["nontarget", "0", "non-target", "false", "imp", "impostor"][..], Label::Nontarget),
             (&["target", "1", "true", "tgt", "genuine"], Label::Target),
@@ -49,6 +53,7 @@ impl Label {
     }
 
     /// In the list of a spoofing `countermeasure`, real speech is the target and a spoof is the nontarget.
+    #[inline]
     fn read(text: &str, countermeasure: bool) -> std::result::Result<Self, String> {
         match countermeasure {
             false => Self::parse(text).ok_or_else(|| format!("{text:?} is not target or nontarget")),
@@ -95,6 +100,7 @@ pub struct Reading<'a> {
 }
 
 /// VoxCeleb enrols a recording, whose path starts with its speaker.
+#[inline]
 fn speaker_of(enrolled: &str) -> &str {
     enrolled.get(..7).filter(|start| start.starts_with("id") && enrolled[7..].starts_with('/')).unwrap_or(enrolled)
 }
@@ -169,7 +175,7 @@ struct Part {
 }
 
 fn count(bytes: &[u8], wanted: u8) -> usize {
-    bytes.chunks(255).map(|run| usize::from(run.iter().map(|&byte| u8::from(byte == wanted)).sum::<u8>())).sum()
+    memchr::memchr_iter(wanted, bytes).count()
 }
 
 fn parts(path: &Path, mut source: impl Read) -> Result<impl Iterator<Item = Result<Part>>> {
