@@ -33,6 +33,9 @@ def test_audio(folder):
     )
     track = json.loads(command("pitch", CALL, "--json"))
     assert np.array_equal(unguise.pitch(CALL)["f0"], np.float32(track["f0"]))
+    tracks = json.loads(command("formants", CALL, "--json"))
+    for name, column in unguise.formants(CALL).items():
+        assert np.array_equal(column, np.array(tracks[name], column.dtype), equal_nan=True)
     command("features", CALL, "--out", "call.ark")
     frames = unguise.mfcc(*unguise.load_audio(CALL))
     assert frames.shape[1] == 13 and (folder / "call.ark").read_bytes().endswith(frames.tobytes())

@@ -6,7 +6,7 @@ to the logger `unguise`.
 """
 
 from . import _native
-from ._audio import load_audio, mfcc, pitch, simulate
+from ._audio import formants, load_audio, mfcc, pitch, simulate
 from ._compare import Findings, Validation, compare, validate
 from ._display import Figure
 from ._native import UnguiseError, set_threads
@@ -31,6 +31,7 @@ __all__ = [
     "compare",
     "embeddings",
     "evaluate",
+    "formants",
     "load_audio",
     "mfcc",
     "pitch",

@@ -32,6 +32,12 @@ def pitch(
     return {"time": time, "f0": f0}
 
 
+def formants(source: Source | ArrayLike, rate: int | None = None) -> Table:
+    """The columns `time` and `f1` to `f4`, every 10 ms, in hertz, with NaN where a formant was not measured."""
+    time, (f1, f2, f3, f4) = _native.formants(one(source, rate))
+    return {"time": time, "f1": f1, "f2": f2, "f3": f3, "f4": f4}
+
+
 def simulate(
     source: Source | ArrayLike,
     rate: int | None = None,

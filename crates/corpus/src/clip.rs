@@ -200,6 +200,12 @@ impl Clip {
         Ok(background)
     }
 
+    /// Fails if its file is no longer the one that was measured.
+    pub(crate) fn check_unchanged(&self, context: &Context) -> Result<()> {
+        let is_same = self.recording.sha256(context)? == self.survey.source.sha256;
+        if is_same { Ok(()) } else { Err(self.recording.error("changed while it was being analysed")) }
+    }
+
     /// The disguise that its `condition` says it was spoken in.
     pub fn disguise(&self) -> Option<Disguise> {
         Disguise::named(self.recording.label("condition")?)

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use unguise_features::{Frames, FrontEnd, Speech};
+use unguise_features::{Extractor, Frames, FrontEnd};
 
 use crate::output::Archive;
-use crate::{Context, Recording, Result};
+use crate::{Context, Error, Recording, Result};
 
 /// The rate analysed, and the features of every frame. With `own_rate`, the recording's rate replaces the front end's.
 pub fn extract(
@@ -14,15 +14,23 @@ pub fn extract(
     own_rate: bool,
     context: &Context,
 ) -> Result<(u32, Frames)> {
-    // Frames must run on across the whole recording, so it is read at once.
-    let signal = recording.signal(context)?;
-    let front_end =
-        FrontEnd { rate_hz: if own_rate { signal.rate_hz } else { front_end.rate_hz }, ..front_end.clone() };
-    front_end
-        .check()
-        .map_err(|cause| recording.error(format!("cannot be analysed at {} Hz: {cause}", front_end.rate_hz)))?;
-    let frames = front_end.extract(&Speech::throughout(signal));
-    if frames.is_empty() { Err(recording.error("is shorter than one frame")) } else { Ok((front_end.rate_hz, frames)) }
+    let start = |piece_rate_hz: u32| {
+        let rate_hz = if own_rate { piece_rate_hz } else { front_end.rate_hz };
+        let front_end = FrontEnd { rate_hz, ..front_end.clone() };
+        front_end.check().map_err(|cause| recording.error(format!("cannot be analysed at {rate_hz} Hz: {cause}")))?;
+        Ok::<_, Error>(Extractor::new(front_end, piece_rate_hz))
+    };
+    let mut extractor = None;
+    let reading = recording.stream(context, |piece| {
+        let started = extractor.take().map_or_else(|| start(piece.rate_hz), Ok)?;
+        extractor.insert(started).push(piece.samples);
+        Ok(true)
+    })?;
+    recording.note_repairs(&reading, context);
+    let extractor = extractor.expect("a recording has a piece");
+    let rate_hz = extractor.front_end.rate_hz;
+    let frames = extractor.finish();
+    if frames.is_empty() { Err(recording.error("is shorter than one frame")) } else { Ok((rate_hz, frames)) }
 }
 
 /// With `own_rate`, the recordings must all have the same rate.

@@ -165,9 +165,7 @@ impl Take {
                 signals.push((clip, piece));
                 Ok(more)
             })?;
-            if recording.sha256(context)? != clip.survey.source.sha256 {
-                return Err(clip.recording.error("changed while it was being analysed"));
-            }
+            clip.check_unchanged(context)?;
             if !more {
                 return Ok(());
             }

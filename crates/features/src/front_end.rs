@@ -91,11 +91,11 @@ impl FrontEnd {
         self.static_dim() * (self.deltas + 1)
     }
 
-    fn static_dim(&self) -> usize {
+    pub(crate) fn static_dim(&self) -> usize {
         if self.cepstra == 0 { self.bands } else { self.cepstra }
     }
 
-    fn samples_in(&self, milliseconds: f64) -> usize {
+    pub(crate) fn samples_in(&self, milliseconds: f64) -> usize {
         (f64::from(self.rate_hz) * milliseconds / 1_000.0) as usize
     }
 
@@ -192,6 +192,10 @@ impl FrontEnd {
         let mut frames = self.static_frames(speech).with_deltas(self.deltas, self.delta_window);
         let step = |frame: usize| (frame as f64 * self.shift_ms * STEPS_PER_S as f64 / 1_000.0).round() as usize;
         frames.retain(|frame| speech.steps.get(step(frame)) == Some(&true));
+        self.normalised(frames)
+    }
+
+    pub(crate) fn normalised(&self, mut frames: Frames) -> Frames {
         match self.mean {
             MeanNormalisation::None => {}
             MeanNormalisation::Recording => frames.normalise(usize::MAX, self.variance),

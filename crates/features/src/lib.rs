@@ -1,12 +1,15 @@
-//! Samples to measurements: MFCCs and filterbanks, speech detection, F0, quality and fingerprints; voice transforms.
+//! Samples to measurements: MFCCs and filterbanks, speech detection, F0, formants, quality and fingerprints; voice transforms.
 
 mod background;
 mod bands;
 mod degrade;
 mod envelope;
+mod extractor;
 mod fingerprint;
+mod formants;
 mod frames;
 mod front_end;
+mod long_term;
 mod mel;
 mod pitch;
 mod prosody;
@@ -16,13 +19,17 @@ mod sound;
 mod spectrogram;
 mod spectrum;
 mod speech;
+mod viterbi;
 mod voice;
 
 pub use background::Background;
 pub use degrade::{Degradation, degrade, degrade_with};
+pub use extractor::Extractor;
 pub use fingerprint::{Fingerprint, FingerprintIndex};
+pub use formants::{FORMANTS, Formants};
 pub use frames::Frames;
 pub use front_end::{FrontEnd, MeanNormalisation};
+pub use long_term::{LongTerm, LongTermSums, SPECTRUM_BAND_HZ};
 pub use mel::log_floored;
 pub use pitch::{Pitch, PitchTracker, VOICE_HZ};
 pub use prosody::Prosody;

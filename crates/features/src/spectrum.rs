@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use unguise_audio::{PowerSpectra, Signal};
 
 /// Frames analysed at once: enough for a matrix product, few enough to stay in cache.
-const BLOCK_FRAMES: usize = 128;
+pub const BLOCK_FRAMES: usize = 128;
 /// Samples are scaled to the 16-bit range, as Kaldi reads them.
 pub const FULL_SCALE: f32 = 32_768.0;
 

@@ -3,6 +3,7 @@
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use unguise_audio::{RATES_HZ, Signal};
+use unguise_corpus::formants::Tracks;
 use unguise_corpus::simulate::Simulation;
 use unguise_features::PitchTracker;
 use unguise_systems::Recipe;
@@ -64,4 +65,13 @@ pub fn pitch<'py>(
     let given = Recordings::new(vec![given])?;
     let (times, f0s) = call(py, |context| unguise_corpus::convert::pitch(&given.only(&context)?, tracker, &context))?;
     Ok((times.into_pyarray(py), f0s.into_pyarray(py)))
+}
+
+/// The times, and F1 to F4 with NaN where they were not measured.
+#[pyfunction]
+pub fn formants<'py>(py: Python<'py>, given: Given) -> PyResult<(Array<'py, f64>, [Array<'py>; 4])> {
+    let given = Recordings::new(vec![given])?;
+    let Tracks { time, f1, f2, f3, f4 } = call(py, |context| Tracks::of(&given.only(&context)?, &context))?;
+    let column = |track: Vec<Option<f32>>| PyArray1::from_iter(py, track.into_iter().map(|hz| hz.unwrap_or(f32::NAN)));
+    Ok((time.into_pyarray(py), [f1, f2, f3, f4].map(column)))
 }

@@ -14,7 +14,7 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::audio::{features, load_audio, pitch, simulate};
+    use crate::audio::{features, formants, load_audio, pitch, simulate};
     #[pymodule_export]
     use crate::call::{UnguiseError, set_threads};
     #[pymodule_export]

@@ -1,5 +1,6 @@
 //! Times each stage beside its peer: same input, one thread each, in one run.
 
+mod formants;
 mod kaldi;
 mod kaldi_models;
 mod llreval;
@@ -20,6 +21,8 @@ enum Peer {
     Onnxruntime,
     /// Python must have the same packages
     Praat,
+    /// Against Praat too
+    Formants,
     /// Python must have the same packages
     Llreval,
     /// No peer: two threads against one. `campplus` must be installed
@@ -45,6 +48,7 @@ pub fn run(data: &Path, options: &Options) -> Result<()> {
         Peer::Llreval => llreval::run(&options.python, folder.path()),
         Peer::Threads => threads::run(data, folder.path(), &context),
         Peer::Praat => praat::run(data, &options.python, folder.path(), &context),
+        Peer::Formants => formants::run(data, &options.python, folder.path(), &context),
         Peer::Onnxruntime => onnxruntime::run(&options.python, folder.path(), &context),
     }
 }

@@ -58,6 +58,8 @@ pub enum Command {
     Simulate(Simulate),
     /// Give the F0 every 10 ms, as time,f0 with 0 where unvoiced
     Pitch(Pitch),
+    /// Give F1 to F4 every 10 ms, as time,f1,f2,f3,f4, empty where not measured
+    Formants(super::formants::Formants),
     /// Write the MFCCs or filterbanks of every frame to a Kaldi archive
     Features(Features),
     /// Train a system; run the same command again to resume

@@ -3,6 +3,7 @@
 mod arguments;
 mod casework;
 mod corpora;
+mod formants;
 mod progress;
 mod recordings;
 mod render;
@@ -58,6 +59,7 @@ fn run(matches: &ArgMatches, progress: &progress::Progress) -> anyhow::Result<u8
         Command::Convert(arguments) => session.convert(arguments, |signal| signal),
         Command::Simulate(arguments) => session.simulate(arguments),
         Command::Pitch(arguments) => session.pitch(arguments),
+        Command::Formants(arguments) => session.formants(arguments),
         Command::Features(arguments) => session.features(arguments),
         Command::Train(arguments) => session.train(arguments),
         Command::Embed(arguments) => session.embed(arguments),
