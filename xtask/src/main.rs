@@ -6,6 +6,7 @@ mod bench;
 mod builtin;
 mod conversations;
 mod corpora;
+mod phonetics;
 mod places;
 mod resistance;
 mod rooms;
@@ -39,6 +40,8 @@ enum Chore {
     Builtin,
     /// Remake the map that makes `campplus`, which must be installed, resist a change of voice
     Resistance,
+    /// Measure the generic population's voices, and what lines, noise and rooms do to those measures
+    Phonetics,
     /// Refit the blind estimate of reverberation, and measure it on other corpora
     Rooms,
     /// Remake the network that tells speech from music and crowds
@@ -68,6 +71,7 @@ fn main() -> anyhow::Result<()> {
         Chore::Bench(options) => bench::run(&data, &options),
         Chore::Screening => screening::print_confusion(&data, &Context::under(root().join("target/builtin"), &Notes)),
         Chore::Resistance => resistance::run(&data, &Context::from_environment(&())?),
+        Chore::Phonetics => phonetics::run(&data, &Context::under(root().join("target/builtin"), &Notes)),
         Chore::Rooms => rooms::run(&data, &Context::under(root().join("target/builtin"), &Notes)),
         Chore::Sounds => sounds::run(&data, &Context::under(root().join("target/builtin"), &Notes)),
         Chore::Screener => screening::remake(&data, &Context::under(root().join("target/builtin"), &Notes)),

@@ -7,6 +7,7 @@ use crate::admit::admit;
 use crate::calibrate::calibrate;
 use crate::describe::describe;
 use crate::findings::findings;
+use crate::phonetics::phonetics;
 use crate::reference::Reference;
 use crate::weigh::weigh;
 use crate::{Checks, Method, Request, estimator};
@@ -19,5 +20,6 @@ pub fn compare(request: &Request, method: &Method, checks: Checks, context: &Con
     let reference = Reference::for_case(&sides, method, estimator, context)?;
     let calibrations = calibrate(&reference, context)?;
     let comparisons = weigh(&sides, &reference, &calibrations, checks, &request.scale, context)?;
-    Ok(findings(request, &sides, &reference, calibrations, comparisons))
+    let phonetics = phonetics(&sides, method, context)?;
+    Ok(Findings { phonetics, ..findings(request, &sides, &reference, calibrations, comparisons) })
 }

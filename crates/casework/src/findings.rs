@@ -102,5 +102,6 @@ pub fn findings(
         cautions: cautions(sides, reference, &calibrations),
         calibrations,
         comparisons,
+        phonetics: None,
     }
 }

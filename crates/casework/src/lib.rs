@@ -14,6 +14,7 @@ mod estimator;
 mod findings;
 pub mod inspect;
 mod method;
+pub mod phonetics;
 mod policy;
 mod population;
 pub mod record;

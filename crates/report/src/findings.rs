@@ -45,6 +45,9 @@ pub struct Findings {
     pub cautions: Vec<Phrase>,
     pub calibrations: Vec<Calibrated>,
     pub comparisons: Vec<Comparison>,
+    /// Given for a few pairs only.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub phonetics: Option<crate::Phonetics>,
 }
 
 /// What turns scores into likelihood ratios.

@@ -7,7 +7,7 @@ use unguise_evidence::LogLr;
 use crate::figures::{distributions, pitch, tippett};
 use crate::limits::{Limits, POOR_FIT};
 use crate::page::page;
-use crate::{Comparison, Findings, Messages, Screening};
+use crate::{Comparison, Findings, Messages, Phonetics, Screening};
 
 /// Up to this many pairs each get a full statement and a mark in the figures. More are listed in a table.
 pub const FEW_PAIRS: usize = 12;
@@ -82,6 +82,9 @@ pub fn render(findings: &Findings) -> String {
         one_speaker => findings.one_speaker,
         screenings => Serde(&findings.screenings),
         pitch_figures => findings.screenings.iter().filter(|_| few).map(pitch_figure).collect::<Value>(),
+        phonetics => Serde(&findings.phonetics),
+        phonetics_figure => findings.phonetics.as_ref().map(|phonetics| Value::from_safe_string(phonetics.figure(&messages))),
+        phonetic_caveats => Serde(findings.phonetics.as_ref().map(Phonetics::caveats)),
         pairs => Serde(&listed),
         pair_count => findings.comparisons.len(),
         refused_count => findings.comparisons.iter().filter(|pair| pair.weighed().is_none()).count(),

@@ -10,6 +10,7 @@ mod html;
 mod language;
 mod limits;
 mod page;
+mod phonetics;
 pub mod plots;
 mod validation;
 
@@ -20,4 +21,5 @@ pub use figures::tippett;
 pub use findings::*;
 pub use html::{FEW_PAIRS, render};
 pub use language::{Argument, Fault, Language, Message, MessageFile, Messages, NumberFormat, Phrase, Phrases};
+pub use phonetics::*;
 pub use validation::{Cover, SpeakerGroup, TrialSet, ValidatedCondition, ValidationDocument};

@@ -8,6 +8,7 @@ mod hearing;
 mod lab;
 mod lists;
 mod outputs;
+mod phonetics;
 mod replay;
 mod reports;
 mod research;
