@@ -42,6 +42,10 @@ class Findings:
             "suspect_disguise": [
                 pair["hypotheses"][0]["suspect_disguise"] if "hypotheses" in pair else None for pair in pairs
             ],
+            **{
+                f"log10_lr_{key}": [pair["ratios"][key]["log10_lr"] if "ratios" in pair else math.nan for pair in pairs]
+                for key in ("person", "clone")
+            },
         }
 
     @property
@@ -84,7 +88,7 @@ def compare(
 
     Known recordings with no `speaker` are one person. With no `population`, the generic one is used, for screening.
     `where` filters it, as in "sex=m". Other keywords are those of a case file: `disguise`, `suspect_disguise`,
-    `one_speaker`, `estimator`, `propositions`, `scale`, `reference`, `examiner`, `reviewer`, `date`, `notes`,
+    `one_speaker`, `clone_possible`, `estimator`, `propositions`, `scale`, `reference`, `examiner`, `reviewer`, `date`, `notes`,
     `examiner_findings`, `report_language` and `letterhead`.
     """
     if suspect is None:

@@ -10,16 +10,18 @@ use crate::findings::findings;
 use crate::phonetics::phonetics;
 use crate::reference::Reference;
 use crate::weigh::weigh;
-use crate::{Checks, Method, Request, estimator};
+use crate::{Checks, Method, Request, clones, estimator};
 
 /// Compares every questioned recording with every suspect. No pair's result depends on the other pairs.
 pub fn compare(request: &Request, method: &Method, checks: Checks, context: &Context) -> Result<Findings> {
     let estimator = estimator::named(request.estimator, method)?;
-    let admitted = admit(request, method, checks, context)?;
+    let mut admitted = admit(request, method, checks, context)?;
+    clones::check(&mut admitted, request, method);
     let sides = describe(admitted, request, method, context)?;
     let reference = Reference::for_case(&sides, method, estimator, context)?;
     let calibrations = calibrate(&reference, context)?;
-    let comparisons = weigh(&sides, &reference, &calibrations, checks, &request.scale, context)?;
+    let mut comparisons = weigh(&sides, &reference, &calibrations, checks, &request.scale, context)?;
+    let clones = clones::weigh(&mut comparisons, &reference, request, context)?;
     let phonetics = phonetics(&sides, method, context)?;
-    Ok(Findings { phonetics, ..findings(request, &sides, &reference, calibrations, comparisons) })
+    Ok(Findings { clones, phonetics, ..findings(request, &sides, &reference, calibrations, comparisons) })
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use unguise_report::{Argument, Calibrated, Comparison, FEW_PAIRS, FORMAT, Findings, Phrase, Suspect, phrase};
+use unguise_report::{Argument, Calibrated, Comparison, Details, FEW_PAIRS, FORMAT, Findings, Phrase, Suspect, phrase};
 use unguise_systems::Member;
 
 use crate::calibrate::Calibrations;
@@ -83,7 +83,7 @@ pub fn findings(
     Findings {
         format: FORMAT,
         version: env!("CARGO_PKG_VERSION").into(),
-        details: request.details.clone(),
+        details: Details { propositions: request.details.propositions.of_people(), ..request.details.clone() },
         scale: request.scale.clone(),
         system: method.system_facts(&with_a_share(&reference.members, &mut calibrations)),
         policy: method.policy.record(),
@@ -101,6 +101,7 @@ pub fn findings(
         suspects: sides.known.iter().map(suspect).collect(),
         cautions: cautions(sides, reference, &calibrations),
         calibrations,
+        clones: Default::default(),
         comparisons,
         phonetics: None,
     }

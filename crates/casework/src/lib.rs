@@ -7,6 +7,7 @@ mod admit;
 pub mod builtin;
 mod calibrate;
 mod case;
+mod clones;
 mod compare;
 mod conditions;
 mod describe;

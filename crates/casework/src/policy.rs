@@ -141,6 +141,18 @@ policy! {
     /// The 2004 estimator: the models bootstrapped on a suspect's speech, which leave each quarter out twice.
     bootstrapped_models: u64 = 8,
 
+    // Clones.
+
+    /// How far below the speech the noise of real speech and of clones is put in every band. Each hides more of the
+    /// recording chain than the one before, and more of the voice, so the first is taken at which the pauses tell nothing.
+    clone_floors_db: &'static [u8] = &[30, 24, 18, 12],
+    /// A cue with a higher equal error rate than this, halfway to chance, cannot carry a ratio of 10, and a few dozen
+    /// speakers can hardly tell it from none.
+    telling_eer: f64 = 0.25,
+    /// What is left of a recording chain shows in the speech somewhat more than in the pauses. So clones count as
+    /// distinct only if the voice's equal error rate is under this share of the pauses'.
+    distinct_share: f64 = 0.4,
+
     // Weighing.
 
     /// A pair further than this from the population, in its deviations, is outside what it can speak for.

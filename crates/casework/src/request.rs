@@ -17,6 +17,10 @@ pub struct Request {
     pub estimator: Estimator,
     /// The examiner has found that each recording holds one speaker, whatever the check for a second voice says.
     pub one_speaker: bool,
+    /// A machine may have imitated the suspect, so a population that cannot weigh that is refused.
+    pub clone_possible: bool,
+    /// An installed detector of clones is left out, as when findings that were made without one are replayed.
+    pub without_detector: bool,
     pub details: Details,
     pub scale: VerbalScale,
 }

@@ -2,6 +2,7 @@
 
 pub mod backend;
 pub mod campplus;
+pub mod countermeasure;
 mod engine;
 mod error;
 pub mod gmm;

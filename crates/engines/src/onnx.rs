@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rten::{Dimension, Model, RunOptions, ThreadPool, ValueView};
+use rten::{Dimension, Model, RunOptions, ThreadPool, Value, ValueView};
 use unguise_features::Frames;
 
 use crate::network::{Network, over_windows};
@@ -94,12 +94,17 @@ pub(crate) fn run_alone<const RANK: usize>(
     shape: [usize; 3],
     values: &[f32],
 ) -> std::result::Result<Vec<f32>, String> {
+    let output = run_to_value(model, &shape, values)?;
+    output.into_shape_vec::<f32, RANK>().map(|(_, values)| values).map_err(|cause| cause.to_string())
+}
+
+/// The same for an input and an output of any rank.
+pub(crate) fn run_to_value(model: &Model, shape: &[usize], values: &[f32]) -> std::result::Result<Value, String> {
     let run = || {
         // One thread of its own: the sums keep their order, and the caller's threads stay the only parallelism.
         let options = RunOptions::default().with_thread_pool(Some(Arc::new(ThreadPool::with_num_threads(1))));
         let input = ValueView::from_shape(shape, values).map_err(|cause| cause.to_string())?;
-        let output = model.run_one(input.into(), Some(options)).map_err(|cause| cause.to_string())?;
-        output.into_shape_vec::<f32, RANK>().map(|(_, values)| values).map_err(|cause| cause.to_string())
+        model.run_one(input.into(), Some(options)).map_err(|cause| cause.to_string())
     };
     std::thread::scope(|scope| scope.spawn(run).join()).unwrap_or_else(|_| Err("it cannot be run".into()))
 }

@@ -4,6 +4,7 @@ pub mod allowance;
 pub mod calibration;
 pub mod cohort;
 pub mod curves;
+pub mod discriminant;
 pub mod fusion;
 pub mod hull;
 pub mod metrics;

@@ -50,7 +50,12 @@ impl VerbalScale {
     }
 
     pub fn describe(&self, log_lr: LogLr) -> String {
-        let favoured = if log_lr > LogLr::NEUTRAL { "same-speaker" } else { "different-speaker" };
+        self.describe_against(log_lr, "different-speaker")
+    }
+
+    /// Where the other proposition is called `alternative`.
+    pub fn describe_against(&self, log_lr: LogLr, alternative: &str) -> String {
+        let favoured = if log_lr > LogLr::NEUTRAL { "same-speaker" } else { alternative };
         match self.grade(log_lr) {
             Some(grade) => format!("{} for the {favoured} proposition", grade.words),
             None => "no support for either proposition over the other".into(),

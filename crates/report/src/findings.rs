@@ -7,7 +7,7 @@ use unguise_evidence::allowance::Allowances;
 use unguise_evidence::validation::{Evidence, Validation};
 use unguise_evidence::{LogLr, Score, VerbalScale};
 
-use crate::{Details, Phrase, Phrases};
+use crate::{BothRatios, Clones, Details, Phrase, Phrases};
 
 /// The version of `findings.json`. Earlier ones are migrated when they are read.
 pub const FORMAT: u32 = 3;
@@ -44,6 +44,8 @@ pub struct Findings {
     /// Where the population could not be brought to a side, in sentences.
     pub cautions: Vec<Phrase>,
     pub calibrations: Vec<Calibrated>,
+    #[serde(default)]
+    pub clones: Clones,
     pub comparisons: Vec<Comparison>,
     /// Given for a few pairs only.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -203,6 +205,9 @@ pub struct Comparison {
     pub suspect: usize,
     #[serde(flatten)]
     pub outcome: Outcome,
+    /// Where a clone was weighed too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ratios: Option<Box<BothRatios>>,
     /// Given for a few pairs only.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sensitivity: Option<Sensitivity>,

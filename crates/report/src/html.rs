@@ -7,7 +7,7 @@ use unguise_evidence::LogLr;
 use crate::figures::{distributions, pitch, tippett};
 use crate::limits::{Limits, POOR_FIT};
 use crate::page::page;
-use crate::{Comparison, Findings, Messages, Phonetics, Screening};
+use crate::{CloneCalibrated, Comparison, Findings, Messages, Phonetics, Screening};
 
 /// Up to this many pairs each get a full statement and a mark in the figures. More are listed in a table.
 pub const FEW_PAIRS: usize = 12;
@@ -42,7 +42,7 @@ pub fn render(findings: &Findings) -> String {
             listed.iter().flat_map(|pair| pair.hypotheses()).filter(|one| few && one.calibration == Some(index));
         let (mut ratios, scores): (Vec<f64>, Vec<f64>) =
             marked.filter_map(|one| Some((one.log10_lr?.log10(), one.score?.0))).unzip();
-        let mixed = listed.iter().filter_map(|pair| pair.weighed()).filter(|weighed| few && weighed.1 == index);
+        let mixed = listed.iter().filter_map(|pair| pair.against_a_person()).filter(|weighed| few && weighed.1 == index);
         ratios.extend(mixed.filter(|_| !calibrated.mixture.is_empty()).map(|weighed| weighed.0.log10_lr.log10()));
         context! {
             tippett => Value::from_safe_string(tippett(&calibrated.validation.performance.tippett, &ratios, &messages)),
@@ -53,6 +53,12 @@ pub fn render(findings: &Findings) -> String {
         Value::from_safe_string(
             screening.as_ref().map(|screening| pitch(&screening.f0_track, &messages)).unwrap_or_default(),
         )
+    };
+    let clone_figure = |(index, calibrated): (usize, &CloneCalibrated)| {
+        let own = listed.iter().filter_map(|pair| pair.ratios.as_ref()).filter(|both| both.calibration == index);
+        let marks = Vec::from_iter(own.map(|both| both.clone.log10_lr.log10()));
+        let drawn = calibrated.validation.as_ref().map(|one| tippett(&one.performance.tippett, &marks, &messages));
+        Value::from_safe_string(drawn.unwrap_or_default())
     };
     let values = context! {
         title => messages.word("report-title"),
@@ -76,6 +82,8 @@ pub fn render(findings: &Findings) -> String {
         figures => figures.collect::<Value>(),
         disguise => &findings.disguise,
         suspect_disguise => &findings.suspect_disguise,
+        clones => Serde(&findings.clones),
+        clone_figures => findings.clones.calibrations.iter().filter(|_| few).enumerate().map(clone_figure).collect::<Value>(),
         cautions => Serde(&findings.cautions),
         suspect_pitch_figures => findings.suspects.iter().filter(|_| few).map(|suspect| Value::from_iter(suspect.screenings.iter().map(pitch_figure))).collect::<Value>(),
         estimator => Serde(findings.estimator),

@@ -1,6 +1,7 @@
 //! Findings and studies, and their rendering as figures and as self-contained HTML pages.
 
 mod chart;
+mod clones;
 mod criteria;
 mod details;
 mod document;
@@ -14,6 +15,7 @@ mod phonetics;
 pub mod plots;
 mod validation;
 
+pub use clones::{BothRatios, CloneCalibrated, CloneWeights, Clones, Guard, Spoofed};
 pub use criteria::{Check, Criteria, Criterion, checks};
 pub use details::{Details, Letterhead, Propositions};
 pub use document::{Cell, Document, Figure, Section, Table};

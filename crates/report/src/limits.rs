@@ -20,6 +20,8 @@ pub struct Limits {
     one_day: bool,
     /// Whether any recording was repaired, or left out in whole or in part.
     handled: bool,
+    /// The highest share of a generator's clones that got 10 or more when it was left out.
+    unseen_clones: Option<f64>,
 }
 
 impl Limits {
@@ -35,6 +37,10 @@ impl Limits {
             }),
             simulated: count(&|pair| pair.hypotheses().iter().any(|one| one.calibration.is_some_and(is_simulated))),
             unweighed: count(&|pair| pair.hypotheses().iter().any(|one| one.calibration.is_none())),
+            unseen_clones: (findings.clones.calibrations.iter())
+                .flat_map(|one| &one.spoofed)
+                .filter_map(|one| one.unseen_at_least_10)
+                .reduce(f64::max),
             one_day: phrases.values().any(|message| message.id == "allowance-days"),
             handled: findings.exhibits().any(|exhibit| !exhibit.notes.is_empty())
                 || findings.suspects.iter().any(|suspect| !suspect.notes.is_empty()),

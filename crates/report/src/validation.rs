@@ -11,7 +11,7 @@ use unguise_evidence::validation::Summary;
 
 use crate::figures::{cross_entropy, tippett};
 use crate::page::page;
-use crate::{Calibrated, Check, Choice, Hashed, Language, Letterhead, Matched, Messages, Phrase};
+use crate::{Calibrated, Check, Choice, Clones, Hashed, Language, Letterhead, Matched, Messages, Phrase};
 use crate::{PopulationFacts, SystemFacts};
 
 #[derive(Clone, Debug, Serialize)]
@@ -53,6 +53,8 @@ pub struct ValidatedCondition {
     pub cross_validation: TrialSet,
     /// The test set's speakers, each pair weighed as a case.
     pub test: Option<TrialSet>,
+    /// The population's spoofed trials, which are held to no criterion.
+    pub clones: Clones,
     /// Of the test set if there is one, and otherwise of the cross-validation.
     pub checks: Vec<Check>,
     pub passed: bool,
@@ -122,6 +124,7 @@ impl ValidationDocument {
                 calibration => Serde(&condition.calibration),
                 sets => Serde(Vec::from_iter(condition.sets())),
                 judged => Serde(judged),
+                clones => Serde(&condition.clones),
                 checks => Serde(&condition.checks),
                 passed => condition.passed,
                 tippett => Value::from_safe_string(tippett(&judged.summary.tippett, &[], &messages)),

@@ -8,7 +8,7 @@ use unguise_corpus::{Context, Result};
 use unguise_report::Calibrated;
 
 use crate::reference::Reference;
-pub use cell::Calibration;
+pub use cell::{Calibration, failure};
 pub use mixture::ValidatedMixture;
 
 /// One for each of a reference's cells, and for each of its mixtures.

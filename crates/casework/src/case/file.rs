@@ -79,6 +79,8 @@ pub struct CaseFile {
     pub estimator: Estimator,
     #[serde(skip_serializing_if = "is_default")]
     pub one_speaker: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub clone_possible: bool,
     pub propositions: Propositions,
     pub questioned: Vec<Item>,
     pub known: Vec<Item>,
@@ -184,8 +186,19 @@ impl CaseFile {
 
     /// Its options, for these recordings.
     pub fn request(&self, questioned: Vec<Recording>, known: Vec<Recording>, details: Details) -> Request {
-        let CaseFile { scale, disguise, suspect_disguise, estimator, one_speaker, .. } = self.clone();
-        Request { questioned, known, disguise, suspect_disguise, estimator, one_speaker, details, scale }
+        let CaseFile { scale, disguise, suspect_disguise, estimator, one_speaker, clone_possible, .. } = self.clone();
+        Request {
+            questioned,
+            known,
+            disguise,
+            suspect_disguise,
+            estimator,
+            one_speaker,
+            clone_possible,
+            without_detector: false,
+            details,
+            scale,
+        }
     }
 
     /// The case that it states, as the file at `path`.

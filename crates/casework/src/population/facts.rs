@@ -9,7 +9,8 @@ use super::Population;
 
 /// Stands for a recording of a population, with the labels that can move a ratio.
 pub fn hash(recording: &Recording, context: &Context) -> Result<Digest> {
-    let labels = ["speaker", "session", "sex", "language", "condition"].map(|column| recording.label(column));
+    let labels =
+        ["speaker", "session", "sex", "language", "condition", "generator"].map(|column| recording.label(column));
     Ok(Digest::of(&(recording.key(context)?, labels)))
 }
 
@@ -28,6 +29,7 @@ impl Population {
     fn notes(&self) -> Vec<Phrase> {
         let lines = [
             (self.left_out.len(), phrase!("note-population-left-out", count = self.left_out.len())),
+            (self.unknown, phrase!("note-unknown-condition", count = self.unknown)),
             (self.doubles, phrase!("note-population-doubles", count = self.doubles)),
         ];
         lines.into_iter().filter(|line| line.0 > 0).map(|line| line.1).collect()

@@ -1,5 +1,7 @@
 //! The reference speakers: who they are, and what speech there is of each.
 
+mod clones;
+mod condition;
 mod duplicates;
 mod facts;
 mod generic;
@@ -17,6 +19,8 @@ use unguise_systems::System;
 
 use crate::conditions::Conditions;
 use crate::{Policy, Setting, builtin};
+use condition::Sorted;
+pub use condition::is_clone;
 pub use facts::hash;
 use generic::Generic;
 pub use person::Person;
@@ -44,6 +48,8 @@ pub struct Population {
     hashes: BTreeSet<Digest>,
     /// A sentence on each recording or speaker that was left out. These name volunteers, so findings only count them.
     left_out: Vec<Phrase>,
+    /// The recordings that were left out for a `condition` that is not known.
+    unknown: usize,
     /// The files that were found to have the voice of another.
     doubles: usize,
     /// The generic population has no audio, only this.
@@ -60,7 +66,9 @@ impl Population {
         policy: &Policy,
         context: &Context,
     ) -> Result<Self> {
-        let recordings = Filter::apply(filters, recordings, |recording| recording)?;
+        let sorted = Sorted::of(name, Filter::apply(filters, recordings, |recording| recording)?)?;
+        sorted.note().iter().for_each(|note| context.monitor.note(note));
+        let Sorted { known: recordings, unknown } = sorted;
         if recordings.len() > MAX_RECORDINGS {
             let count = recordings.len();
             let cause =
@@ -69,10 +77,13 @@ impl Population {
         }
         system.check_kind(&recordings)?;
         let clips = survey("reading the population", &recordings, &system.detector, context)?;
-        let hashes = clips.iter().map(|clip| facts::hash(&clip.recording, context)).collect::<Result<_>>()?;
-        let (clips, copies) = without_copies(clips, speaker_of)?;
+        let hashes = recordings.iter().chain(&unknown).map(|one| facts::hash(one, context)).collect::<Result<_>>()?;
+        let (clones, clips) = clips.into_iter().partition(|clip| is_clone(&clip.recording));
+        let (mut clips, mut copies) = without_copies(clips, speaker_of)?;
+        clones::add(clones, &mut clips, &mut copies)?;
         let mut population = Self::arrange(name, clips, filters, policy)?.without_doubles(system, policy, context)?;
         population.hashes = hashes;
+        population.unknown = unknown.len();
         population.left_out.extend(copies);
         population.left_out.iter().for_each(|note| context.monitor.note(note));
         Ok(population)
@@ -112,9 +123,10 @@ impl Population {
             people.extend(Person::of(&Vec::from_iter(own.iter().map(|&index| &clips[index])), policy, &mut left_out)?);
         }
         people.sort_by_key(|person| person.takes[0].key);
+        let real = clips.iter().filter(|clip| !is_clone(&clip.recording));
         let count = |column| {
             let mut counts = BTreeMap::new();
-            let values = clips.iter().filter_map(|clip| clip.recording.declared(column));
+            let values = real.clone().filter_map(|clip| clip.recording.declared(column));
             values.for_each(|value| *counts.entry(value).or_default() += 1);
             (column, counts)
         };
@@ -123,13 +135,14 @@ impl Population {
             description: None,
             filters: filters.into(),
             people,
-            line: line_of(clips.iter()),
+            line: line_of(real.clone()),
             declared: ["language", "sex"].map(count),
             min_speakers: policy.min_speakers,
             clips,
             path: None,
             hashes: BTreeSet::new(),
             left_out,
+            unknown: 0,
             doubles: 0,
             generic: None,
         })
@@ -172,16 +185,21 @@ impl Population {
 
     /// Whether it can be put in a voice, which takes audio or real recordings of that voice.
     pub(crate) fn can_voice(&self, disguise: Option<Disguise>) -> bool {
-        disguise.is_none()
-            || (!self.is_generic() && (self.recordings().all(Recording::is_audio) || self.has_real(disguise)))
+        disguise.is_none() || self.has_audio() || self.has_real(disguise)
+    }
+
+    pub(crate) fn has_audio(&self) -> bool {
+        !self.is_generic() && self.recordings().all(Recording::is_audio)
     }
 
     /// The part of a `setting` that makes a difference to it. A case is never compared in a wider band than the
     /// population's, since that alone would make its two recordings look alike.
     pub(crate) fn narrowed(&self, setting: Setting, policy: &Policy) -> Setting {
         let is_cut = |take: &Take| setting.treatment(take, policy).speech_s.is_some();
-        let has_length =
-            |person: &Person| person.has_days() || person.takes.iter().chain(&person.disguised).any(is_cut);
+        let has_length = |person: &Person| {
+            person.has_days()
+                || person.takes.iter().chain(&person.disguised).chain(person.clones.values().flatten()).any(is_cut)
+        };
         Setting {
             line: setting.line.max(self.line),
             speech_s: setting.speech_s.filter(|_| self.people.iter().any(has_length)),

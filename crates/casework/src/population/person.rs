@@ -1,12 +1,13 @@
 //! One reference speaker.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use unguise_corpus::recording::speaker_of;
 use unguise_corpus::{Clip, Result, Take, takes};
 use unguise_features::Disguise;
 use unguise_report::Phrase;
 
+use super::condition::{generator, is_clone};
 use crate::Policy;
 
 pub struct Person {
@@ -15,6 +16,8 @@ pub struct Person {
     pub takes: Vec<Take>,
     /// Those that were really spoken in a disguise.
     pub disguised: Vec<Take>,
+    /// Machines' imitations of the person, by generator.
+    pub clones: BTreeMap<String, Vec<Take>>,
 }
 
 impl Person {
@@ -24,21 +27,28 @@ impl Person {
         if sexes.len() > 1 {
             return Err(clips[0].recording.error("is of a speaker whose rows give different values of `sex`"));
         }
-        let mut in_voice = |voice| {
-            let own = Vec::from_iter(clips.iter().copied().filter(|clip| clip.disguise() == voice));
+        let mut takes_of = |is_kind: &dyn Fn(&Clip) -> bool| {
+            let own = Vec::from_iter(clips.iter().copied().filter(|clip| is_kind(clip)));
             let (takes, left_out) = takes(&own, &policy.joining());
             notes.extend(left_out);
             takes
         };
+        let made_by = |clip: &Clip| is_clone(&clip.recording).then(|| generator(&clip.recording));
+        let mut clones = BTreeMap::new();
+        for name in BTreeSet::from_iter(clips.iter().filter_map(|clip| made_by(clip))) {
+            let own = takes_of(&|clip| made_by(clip).as_ref() == Some(&name));
+            clones.extend((!own.is_empty()).then_some((name, own)));
+        }
+        let mut in_voice = |voice| takes_of(&|clip| clip.disguise() == voice && !is_clone(&clip.recording));
         let mut takes = in_voice(None);
         let disguised = Disguise::ALL.map(|disguise| in_voice(Some(disguise))).concat();
-        if takes.is_empty() && !disguised.is_empty() {
+        if takes.is_empty() && !(disguised.is_empty() && clones.is_empty()) {
             notes.push(format!("{} was left out for having no normal speech.", speaker_of(&clips[0].recording)).into());
         }
         if let [only] = &takes[..] {
             takes = only.halves(policy.min_speech_s).map_or(takes.clone(), Vec::from);
         }
-        Ok((!takes.is_empty()).then(|| Person { sex: sexes.first().map(|&sex| sex.into()), takes, disguised }))
+        Ok((!takes.is_empty()).then(|| Person { sex: sexes.first().map(|&sex| sex.into()), takes, disguised, clones }))
     }
 
     /// Whether some of the takes are declared to be from different days.

@@ -12,7 +12,7 @@ use unguise_report::{Exhibit, FEW_PAIRS, Findings, Outcome, Selection};
 use super::read::read_findings;
 use super::seal;
 
-const COLUMNS: [&str; 13] = [
+const COLUMNS: [&str; 15] = [
     "questioned",
     "suspect",
     "log10_lr",
@@ -26,6 +26,8 @@ const COLUMNS: [&str; 13] = [
     "start",
     "end",
     "suspect_disguise",
+    "log10_lr_person",
+    "log10_lr_clone",
 ];
 
 /// The bytes of `lrs.csv`.
@@ -46,6 +48,10 @@ pub fn table(findings: &Findings) -> Vec<u8> {
             .first()
             .map_or(Default::default(), |first| [first.disguise.clone(), first.suspect_disguise.clone()]);
         let [lr, unbounded, low, high] = ratios;
+        let [person, clone] = comparison
+            .ratios
+            .as_ref()
+            .map_or(Default::default(), |both| both.log10_lrs().map(|ratio| format!("{:.6}", ratio.log10())));
         let text = |text: &str| text_cell(text).into_owned();
         let [channel, start, end] = [exhibit.channel as f64, exhibit.start_s, exhibit.end_s()].map(|x| x.to_string());
         let suspect = text(&findings.suspects[comparison.suspect].name);
@@ -63,6 +69,8 @@ pub fn table(findings: &Findings) -> Vec<u8> {
             start,
             end,
             suspect_disguise,
+            person,
+            clone,
         ]
     });
     csv_bytes(COLUMNS, rows)

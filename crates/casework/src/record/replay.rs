@@ -8,6 +8,7 @@ use serde_json::Value;
 use unguise_corpus::recording::{Filter, list};
 use unguise_corpus::{Context, Digest, Error, Recording, Result, cache};
 use unguise_report::{Exhibit, FORMAT, Findings};
+use unguise_systems::installed::clone_detector;
 use unguise_systems::{System, installed};
 
 use super::difference::first_difference;
@@ -96,6 +97,15 @@ fn system(old: &Findings, finder: &Finder, context: &Context) -> Step<System> {
     unchanged(&format!("the system {}", old.system.name), sha256, system.sha256).map(|()| system)
 }
 
+fn check_detector(old: &Findings, context: &Context) -> Step {
+    let Some(was) = &old.clones.detector else { return Ok(()) };
+    let missing = || {
+        let remedy = format!("import the one with SHA-256 {was} as `{}`", clone_detector::NAME);
+        Error::Request(format!("the findings were made with a detector of clones, and none is installed\n  {remedy}"))
+    };
+    unchanged("the detector of clones", was, clone_detector::find(context)?.ok_or_else(missing)?.sha256)
+}
+
 /// The recordings that the findings' hashes stand for, from the population's own list or from the `given` ones.
 fn population(old: &Findings, given: &[PathBuf], finder: &Finder, context: &Context) -> Step<PopulationChoice> {
     let facts = &old.population;
@@ -144,6 +154,8 @@ fn request(old: &Findings, finder: &Finder, context: &Context) -> Result<Request
         suspect_disguise: old.suspect_disguise.clone().try_into().map_err(Error::Request)?,
         estimator: old.estimator,
         one_speaker: old.one_speaker,
+        clone_possible: old.clones.possible,
+        without_detector: old.clones.detector.is_none(),
         details: old.details.clone(),
         scale: old.scale.clone(),
     })
@@ -165,6 +177,7 @@ impl Replay {
             unchanged(&format!("{path:?}"), was, is)?;
         }
         let system = SystemChoice::Loaded(system(old, finder, context)?);
+        check_detector(old, context)?;
         let population = population(old, given, finder, context)?;
         self.files = files.len() + population.recordings.len();
 

@@ -29,6 +29,14 @@ impl Cell<'_> {
     pub fn alone(id: CellId) -> Self {
         Cell { id, sides: Sides::default(), guests: Sides::default(), simulates_sides: false }
     }
+
+    /// Where a pair of its sides lies among the case's observations.
+    pub fn place(&self, pair: Sides<usize>) -> usize {
+        let places = Sides::from_fn(|role| {
+            self.sides[role].binary_search_by_key(&pair[role], |side| side.0).expect("the side was admitted")
+        });
+        places.questioned * self.sides.known.len() + places.known
+    }
 }
 
 pub struct Layout<'a> {

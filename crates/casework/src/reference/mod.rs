@@ -33,7 +33,7 @@ pub struct Reference<'a> {
     /// Both are in order.
     pub cells: Vec<Cell<'a>>,
     pub mixtures: Vec<Mixture>,
-    backgrounds: Backgrounds,
+    pub backgrounds: Backgrounds,
     representations: Representations,
 }
 

@@ -116,5 +116,6 @@ pub fn condition(
     let of_groups = Vec::from_iter(judged.groups.iter().flat_map(|group| &group.summary));
     let checks = checks(&plan.criteria, &judged.summary, &of_groups);
     let passed = checks.iter().all(|check| check.passed);
-    Ok(ValidatedCondition { calibration: calibration.facts, cross_validation, test, checks, passed })
+    let clones = crate::clones::validate(&reference, context)?;
+    Ok(ValidatedCondition { calibration: calibration.facts, cross_validation, test, clones, checks, passed })
 }

@@ -12,7 +12,7 @@ use unguise_audio::Line;
 use unguise_corpus::recording::list;
 use unguise_corpus::{Backgrounds, Clip, Context, Digest, Error, Result};
 use unguise_features::Disguise;
-use unguise_report::{Calibrated, PopulationFacts, Refusal, SystemFacts};
+use unguise_report::{Calibrated, Clones, PopulationFacts, Refusal, SystemFacts};
 
 use crate::calibrate::calibrate;
 use crate::estimator::Logistic;
@@ -52,6 +52,8 @@ pub struct Validity {
     pub population: PopulationFacts,
     #[serde(flatten)]
     pub calibrated: Calibrated,
+    /// The spoofed trials, apart from those of people.
+    pub clones: Clones,
 }
 
 /// The figures, or why the population can give none.
@@ -114,5 +116,6 @@ pub fn validate(method: &Method, scenario: &Scenario, context: &Context) -> Resu
     let reference = Reference::new(vec![cell], Vec::new(), backgrounds, method, &Logistic, context)?;
     let mut calibrations = calibrate(&reference, context)?.into_facts();
     let system = method.system_facts(&with_a_share(&reference.members, &mut calibrations));
-    Ok(Ok(Validity { system, population: method.population.facts(), calibrated: calibrations.remove(0) }))
+    let clones = crate::clones::validate(&reference, context)?;
+    Ok(Ok(Validity { system, population: method.population.facts(), calibrated: calibrations.remove(0), clones }))
 }

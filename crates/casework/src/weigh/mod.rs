@@ -30,7 +30,7 @@ pub fn weigh(
     let compare = |place: usize| {
         let pair = Sides { questioned: place / sides.known.len(), known: place % sides.known.len() };
         let outcome = refusal(pair).map_or_else(|| weighing.outcome(pair), |refusal| Outcome::Refused { refusal });
-        Comparison { questioned: pair.questioned, suspect: pair.known, outcome, sensitivity: None }
+        Comparison { questioned: pair.questioned, suspect: pair.known, outcome, ratios: None, sensitivity: None }
     };
     let mut comparisons: Vec<Comparison> =
         (0..sides.questioned.len() * sides.known.len()).into_par_iter().map(compare).collect();

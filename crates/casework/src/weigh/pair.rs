@@ -51,18 +51,9 @@ impl Weighing<'_> {
         Sides::from_fn(|role| &self.sides[role][pair[role]])
     }
 
-    /// Where a pair lies among the case's observations in the cell with this `index`.
-    fn place(&self, pair: Sides<usize>, index: usize) -> usize {
-        let members = &self.reference.cells[index].sides;
-        let places = Sides::from_fn(|role| {
-            members[role].binary_search_by_key(&pair[role], |member| member.0).expect("the side was admitted")
-        });
-        places.questioned * members.known.len() + places.known
-    }
-
     /// A pair as it was observed in the cell with this `index`.
     pub fn observed(&self, pair: Sides<usize>, index: usize) -> &Observed {
-        &self.calibrations.cells[index].observations.case[self.place(pair, index)]
+        &self.calibrations.cells[index].observations.case[self.reference.cells[index].place(pair)]
     }
 
     /// `None` if the pair is too unlike the population there.
@@ -76,7 +67,7 @@ impl Weighing<'_> {
             estimate,
             observation: observed.whole,
             calibration: index,
-            restoration: calibration.observations.restorations[self.place(pair, index)],
+            restoration: calibration.observations.restorations[self.reference.cells[index].place(pair)],
         })
     }
 

@@ -87,8 +87,11 @@ impl Layout {
             score.ok_or_else(|| format!("{:?} is not a number", fields[place]))
         };
         let names = self.names.map(|place| place.map_or("", |place| fields[place]));
+        let is_free = |place: &usize| !self.names.contains(&Some(*place)) && self.score != Some(*place);
+        let source = self.label.and_then(|label| label.checked_sub(1)).filter(is_free);
         Ok(Listed {
             names,
+            attack: source.map_or("", |place| fields[place]),
             speaker: speaker_of(names[0]),
             score: self.score.map(score).transpose()?,
             label: self.label.map(|place| Label::read(fields[place], self.countermeasure)).transpose()?,

@@ -79,6 +79,8 @@ pub struct Listed<'a> {
     pub label: Option<Label>,
     /// The cell of the column that results are split by.
     pub group: Option<&'a str>,
+    /// What made a spoof, if the list says.
+    pub attack: &'a str,
 }
 
 impl Listed<'_> {
@@ -115,6 +117,7 @@ struct Columns {
     refusal: Option<usize>,
     side: Option<usize>,
     group: Option<usize>,
+    attack: Option<usize>,
 }
 
 impl Columns {
@@ -142,6 +145,7 @@ impl Columns {
             refusal: table.column(&["refusal"]),
             side: table.column(&["side"]),
             group: table.column(by.as_slice()),
+            attack: table.column(&["attack", "generator"]),
         }
     }
 
@@ -162,6 +166,7 @@ impl Columns {
                 refused,
                 label: self.label.map(label).transpose()?,
                 group: self.group.map(|column| row.cell(column)),
+                attack: text(self.attack),
             };
             visit(listed).map_err(|cause| row.error(cause))
         })

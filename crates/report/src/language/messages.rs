@@ -7,12 +7,14 @@ use fluent_bundle::types::{FluentNumber, FluentNumberOptions};
 use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
 
 use super::{Argument, ENGLISH, Language, Message, NumberFormat, built_in_files};
+use crate::clones::before_a_person;
 use crate::message;
 
 /// The messages for words that the program puts where an examiner could have put others, such as the propositions.
-const STOCK: [&str; 14] = [
+const STOCK: [&str; 15] = [
     "stock-same",
     "stock-different",
+    "stock-clone",
     "stock-weak",
     "stock-moderate",
     "stock-moderately-strong",
@@ -114,6 +116,9 @@ impl Messages {
     /// The examiner's `words` as they are, but the program's stand-ins for them in this language.
     pub fn stock(&self, words: &str) -> String {
         static TEXTS: LazyLock<[String; STOCK.len()]> = LazyLock::new(|| STOCK.map(|id| Messages::english().word(id)));
+        if let Some(own) = before_a_person(words) {
+            return format!("{} {}", self.stock(own), self.word("stock-a-person"));
+        }
         TEXTS.iter().position(|text| text == words).map_or(words.into(), |index| self.word(STOCK[index]))
     }
 }

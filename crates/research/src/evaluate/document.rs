@@ -40,6 +40,11 @@ impl Evaluation {
             .figure("ece", "Empirical cross-entropy, cut off at 2 bits. Dashed: after PAV, and in black with no evidence.", plots::ece(&sets))
             .figure("pav", "PAV plot. Calibrated ratios lie along the diagonal.", plots::pav(&sets));
         let mut sections = vec![metrics, plots];
+        if self.spoofs.is_some() {
+            let rows = self.spoofed_rows().iter().map(|(name, figures)| row((name, figures))).collect();
+            let section = Section::new("Spoofed trials", "These are in none of the figures above.");
+            sections.push(section.table("spoofs", "The targets against the spoofs.", columns, rows));
+        }
         if !self.speakers.is_empty() {
             let speakers = Vec::from_iter(&self.speakers);
             let dots = speakers.chunk_by(|a, b| a.0.0 == b.0.0).map(|group| {

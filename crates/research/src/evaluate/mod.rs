@@ -1,6 +1,7 @@
 //! The figures of any system's scores.
 
 mod document;
+mod spoofs;
 mod trials;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,7 @@ use unguise_evidence::metrics::{Metrics, Ranked};
 use unguise_evidence::resampling::{Intervals, Owned, rank};
 use unguise_formats::trials::Label;
 
+pub use spoofs::Spoofs;
 pub use trials::Trials;
 
 /// The share of target trials that detection costs assume, unless another is given.
@@ -45,8 +47,10 @@ pub struct Evaluation {
     pub prior: f64,
     /// Trials that the system refused, each counted as an LR of 1.
     pub refused: usize,
-    /// Trials labelled `spoof`, which are left out.
+    /// Trials labelled `spoof`, which are in no figures but their own.
     pub spoofed: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spoofs: Option<Spoofs>,
     pub groups: BTreeMap<String, Figures>,
     /// By group, then by speaker.
     #[serde(skip)]
@@ -121,12 +125,14 @@ pub fn evaluate(mut trials: Trials, prior: f64, by_speaker: bool) -> Result<Eval
         return Err(trials.error(cause));
     }
     let speakers = if by_speaker { speaker_means(&trials) } else { BTreeMap::new() };
-    let (spoofed, refused) = (trials.scores.len() - all.same.len() - all.different.len(), trials.refused.len());
+    let spoofed = trials.scores.len() - all.same.len() - all.different.len();
+    let spoofs = (spoofed > 0).then(|| Spoofs::of(&trials, prior));
+    let refused = trials.refused.len();
     let names = std::mem::take(&mut trials.group_names);
     drop(trials);
     let groups =
         groups.into_iter().map(|(group, scores)| (names[&group].clone(), Figures::of(scores, prior))).collect();
-    Ok(Evaluation { all: Figures::of(all, prior), prior, refused, spoofed, groups, speakers })
+    Ok(Evaluation { all: Figures::of(all, prior), prior, refused, spoofed, spoofs, groups, speakers })
 }
 
 impl Evaluation {

@@ -29,6 +29,9 @@ pub struct Trials {
     pub refused: Vec<usize>,
     pub speaker_names: HashMap<u32, String>,
     pub group_names: BTreeMap<u32, String>,
+    /// The attack of each spoofed row that names one.
+    pub attacks: HashMap<usize, u32>,
+    pub attack_names: BTreeMap<u32, String>,
     rows: usize,
 }
 
@@ -66,6 +69,10 @@ impl Trials {
             self.groups.push(hash(name) as u32);
             self.group_names.entry(hash(name) as u32).or_insert_with(|| name.into());
         }
+        if trial.label == Some(Label::Spoof) && !trial.attack.is_empty() {
+            self.attacks.insert(self.rows, hash(trial.attack) as u32);
+            self.attack_names.entry(hash(trial.attack) as u32).or_insert_with(|| trial.attack.into());
+        }
         self.rows += 1;
     }
 
@@ -81,6 +88,8 @@ impl Trials {
         self.group_names.extend(
             part.group_names.into_iter().take((MAX_GROUPS + 1).saturating_sub(self.group_names.len()) * MAX_GROUPS),
         );
+        self.attacks.extend(part.attacks.into_iter().map(|(row, attack)| (self.rows + row, attack)));
+        self.attack_names.extend(part.attack_names);
         self.rows += part.rows;
     }
 
@@ -109,6 +118,9 @@ impl Trials {
         if all.group_names.len() > MAX_GROUPS {
             return Err(all.error(format!("has more than {MAX_GROUPS} values of `{}`", by.unwrap_or_default())));
         }
+        if all.attack_names.len() > MAX_GROUPS {
+            return Err(all.error(format!("names more than {MAX_GROUPS} attacks")));
+        }
         Ok(all)
     }
 
@@ -119,6 +131,11 @@ impl Trials {
             let mut key = Trials::read(key, false, true, by)?;
             let rows = trials.rows_in(&key, "the key")?;
             trials.labels = rows.iter().map(|&row| key.labels[row as usize]).collect();
+            if !key.attacks.is_empty() {
+                let attack = |(row, in_key): (usize, &u32)| Some((row, *key.attacks.get(&(*in_key as usize))?));
+                trials.attacks = rows.iter().enumerate().filter_map(attack).collect();
+                trials.attack_names = std::mem::take(&mut key.attack_names);
+            }
             if !key.groups.is_empty() {
                 (trials.groups, trials.group_names) =
                     (rows.iter().map(|&row| key.groups[row as usize]).collect(), std::mem::take(&mut key.group_names));

@@ -1,5 +1,6 @@
 //! Installed systems: finding, listing and installing them. An installation replaces its file whole or not at all.
 
+pub mod clone_detector;
 pub(crate) mod download;
 pub mod segmentation;
 
@@ -125,6 +126,7 @@ pub fn list(context: &Context) -> Result<Vec<Listed>> {
         .iter()
         .map(|name| Listed::of(name, find(Some(name), context)))
         .chain(segmentation::listed(context))
+        .chain(clone_detector::listed(context))
         .collect())
 }
 
@@ -202,6 +204,9 @@ pub fn import(name: &str, path: &Path, recipe: Option<&str>, force: bool, contex
     }
     if name == segmentation::NAME && recipe.is_none() && !is_system {
         return segmentation::install(path, &bytes, context);
+    }
+    if name == clone_detector::NAME && recipe.is_none() && !is_system {
+        return clone_detector::install(path, &bytes, force, context);
     }
     if is_campplus {
         return install_campplus(path, &bytes, context);

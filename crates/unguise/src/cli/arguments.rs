@@ -174,6 +174,9 @@ pub struct Compare {
     /// Take each recording to hold one speaker, even if a second voice is found in it
     #[arg(long)]
     pub one_speaker: bool,
+    /// A machine may have imitated the suspect: refuse unless the population has clones to weigh that with
+    #[arg(long)]
+    pub clone_possible: bool,
     /// What gives the ratio: logistic calibration, or the 2004 paper's estimator [default: logistic]
     #[arg(long, value_parser = named::<Estimator>(&["logistic", "2004"]))]
     pub estimator: Option<Estimator>,
@@ -532,7 +535,7 @@ pub enum Systems {
         #[arg(long, value_name = "URL")]
         from: Option<String>,
     },
-    /// Install the CAM++ checkpoint as `campplus`, the segmentation network as `segmentation`, or a .system file or an ONNX network under any other name
+    /// Install the CAM++ checkpoint as `campplus`, the segmentation network as `segmentation`, an ONNX detector of synthetic speech as `clone-detector`, or a .system file or an ONNX network under any other name
     Import {
         name: String,
         file: PathBuf,

@@ -42,6 +42,7 @@ impl Session<'_> {
         case.request.suspect_disguise = arguments.suspect_disguise.unwrap_or(case.request.suspect_disguise);
         case.request.estimator = arguments.estimator.unwrap_or(case.request.estimator);
         case.request.one_speaker |= arguments.one_speaker;
+        case.request.clone_possible |= arguments.clone_possible;
         if let Some(path) = &arguments.scale {
             case.request.scale = unguise_casework::read_scale(path)?;
         }

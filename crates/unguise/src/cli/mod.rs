@@ -2,6 +2,7 @@
 
 mod arguments;
 mod casework;
+mod clones;
 mod corpora;
 mod formants;
 mod progress;

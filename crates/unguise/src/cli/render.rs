@@ -15,6 +15,8 @@ use unguise_report::{
     Calibrated, Comparison, Exhibit, Findings, Hypothesis, Outcome, PopulationFacts, Refusal, Screening,
 };
 
+use super::clones;
+
 /// More pairs than this are left to `lrs.csv`.
 const SHOWN_PAIRS: usize = 20;
 
@@ -32,7 +34,7 @@ pub fn labelled<const N: usize>(lines: [(&str, String); N]) -> String {
     lines.iter().filter(|line| !line.1.is_empty()).map(|(label, text)| format!("{label:19}{text}\n")).collect()
 }
 
-fn percent(share: f64) -> String {
+pub fn percent(share: f64) -> String {
     format!("{:.2} %", 100.0 * share)
 }
 
@@ -85,7 +87,7 @@ fn comparison(findings: &Findings, pair: &Comparison) -> String {
                 ("Limited", limits.iter().filter(|limit| limit.0).map(|limit| limit.1).collect::<Vec<_>>().join("; ")),
                 ("Validation", format!("Cllr {:.3}, EER {}", validation.metrics.cllr, percent(validation.metrics.eer))),
             ]);
-            format!("{title}\n{lines}\n")
+            format!("{title}\n{lines}{}\n", clones::ratios(&findings.clones, pair))
         }
     }
 }
@@ -95,7 +97,9 @@ pub fn findings(findings: &Findings, out: &Path) -> String {
     let head = labelled([
         ("Same speaker", propositions.same.clone()),
         ("Different speaker", propositions.different.clone()),
+        ("Clone", findings.clones.proposition.clone().unwrap_or_default()),
         ("Population", population(&findings.population)),
+        ("Clones", clones::covered(&findings.clones)),
         ("System", findings.system.name.clone()),
     ]);
     let body = if pairs.len() <= SHOWN_PAIRS {
@@ -137,7 +141,7 @@ pub fn validity(validity: &Validity) -> String {
             format!("{} get LR < 1, {} LR <= 1/10", percent(metrics.same_below_1), percent(metrics.same_at_most_tenth)),
         ),
         ("Bounds", format!("{} to {}", bounds.lower, bounds.upper)),
-    ])
+    ]) + &clones::validity(&validity.clones)
 }
 
 fn speech(exhibit: &Exhibit) -> String {
@@ -248,7 +252,9 @@ pub fn calibrator(Calibrator { model, cllr, cross_validated_cllr, .. }: &Calibra
 pub fn evaluation(evaluation: &Evaluation) -> String {
     let heads = ["EER %", "Cllr", "min Cllr", "min DCF", "actual DCF"].map(|head| format!("{head:>12}")).concat();
     let mut text = format!("{:16}{:>10}{:>12}{heads}\n", "", "targets", "nontargets");
-    for (name, figures) in evaluation.rows() {
+    for (name, figures) in
+        evaluation.rows().map(|(name, figures)| (name.into(), figures)).chain(evaluation.spoofed_rows())
+    {
         let numbers = |m: Metrics| {
             [100.0 * m.eer, m.cllr, m.min_cllr]
                 .into_iter()
@@ -265,9 +271,10 @@ pub fn evaluation(evaluation: &Evaluation) -> String {
             text += &format!("  95 % {word:31}{:12.6}{:12.6}\n", 100.0 * end[0], end[1]);
         }
     }
-    for (count, what) in
-        [(evaluation.refused, "refused trials count as LR 1"), (evaluation.spoofed, "spoof trials are left out")]
-    {
+    for (count, what) in [
+        (evaluation.refused, "refused trials count as LR 1"),
+        (evaluation.spoofed, "spoof trials stand apart, as the nontargets of the rows that name them"),
+    ] {
         if count > 0 {
             text += &format!("{count} {what}\n");
         }

@@ -1,5 +1,6 @@
 //! Runs the real binary, on the example and on voices that the tests synthesise.
 
+mod clones;
 mod compare;
 mod corpora;
 mod disguise;

@@ -80,7 +80,7 @@ fn field(number: u8, bytes: &[u8]) -> Vec<u8> {
 }
 
 /// An ONNX model of one node, from a float input `input` of the given sizes (0 is free) to `y`.
-fn onnx(input: &str, sizes: &[u8], operator: &str, mean_over_time: bool) -> Vec<u8> {
+pub fn onnx(input: &str, sizes: &[u8], operator: &str, mean_over_time: bool) -> Vec<u8> {
     let dimensions: Vec<u8> =
         sizes.iter().flat_map(|&size| field(1, &if size == 0 { field(2, b"n") } else { vec![8, size] })).collect();
     let typed = field(2, &field(1, &[vec![8, 1], field(2, &dimensions)].concat()));

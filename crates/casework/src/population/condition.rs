@@ -1,0 +1,70 @@
+//! What a population's `condition` column says of a recording.
+
+use std::collections::BTreeSet;
+
+use unguise_corpus::{Error, Recording, Result, some_of};
+use unguise_features::Disguise;
+
+const CLONE: &str = "clone";
+/// The ways in which lists name a person's ordinary voice, beside an empty cell.
+const NORMAL: [&str; 8] = ["normal", "none", "neutral", "modal", "natural", "real", "genuine", "bonafide"];
+/// Each generator is validated apart, so the work grows with the square of this.
+const MAX_GENERATORS: usize = 24;
+
+/// Whether it is a machine's imitation of its `speaker`.
+pub fn is_clone(recording: &Recording) -> bool {
+    recording.declared("condition").is_some_and(|condition| condition == CLONE)
+}
+
+/// The service that made a clone.
+pub fn generator(clone: &Recording) -> String {
+    clone.declared("generator").unwrap_or_else(|| "unnamed".into())
+}
+
+fn is_known(recording: &Recording) -> bool {
+    let is_known = |name: &str| name == CLONE || NORMAL.contains(&name) || Disguise::named(name).is_some();
+    recording.declared("condition").is_none_or(|name| is_known(&name))
+}
+
+fn check_clones(name: &str, recordings: &[Recording]) -> Result<()> {
+    let clones = recordings.iter().filter(|recording| is_clone(recording));
+    if let Some(clone) = clones.clone().find(|clone| clone.label("speaker").is_none()) {
+        return Err(clone.error("is a clone, and has no `speaker`\n  name the volunteer whom it imitates"));
+    }
+    match BTreeSet::from_iter(clones.map(generator)).len() {
+        0..=MAX_GENERATORS => Ok(()),
+        count => Err(Error::input(
+            name,
+            format!("names {count} generators, and at most {MAX_GENERATORS} are used\n  give one name to each service"),
+        )),
+    }
+}
+
+/// A population's recordings, by whether their condition is known. No other may pass for normal speech.
+pub struct Sorted {
+    pub known: Vec<Recording>,
+    pub unknown: Vec<Recording>,
+}
+
+impl Sorted {
+    pub fn of(name: &str, recordings: Vec<Recording>) -> Result<Self> {
+        let (known, unknown) = recordings.into_iter().partition(is_known);
+        let sorted = Sorted { known, unknown };
+        if let Some(note) = sorted.note().filter(|_| sorted.known.iter().all(is_clone)) {
+            return Err(Error::input(name, format!("has no normal speech: {note}")));
+        }
+        check_clones(name, &sorted.known).map(|()| sorted)
+    }
+
+    /// What was left out, if anything, and the remedy.
+    pub fn note(&self) -> Option<String> {
+        let first = self.unknown.first()?.id();
+        let count = self.unknown.len();
+        let values = some_of(BTreeSet::from_iter(self.unknown.iter().filter_map(|one| one.declared("condition"))));
+        let disguises = Disguise::ALL.map(Disguise::name).join(", ");
+        Some(format!(
+            "{count} recording(s), such as {first}, were left out for an unknown `condition` ({values})\n  \
+             leave it empty or write `normal` for a normal voice; the others known are {CLONE}, {disguises}"
+        ))
+    }
+}
