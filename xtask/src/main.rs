@@ -4,6 +4,7 @@ mod accuracy;
 mod allowances;
 mod bench;
 mod builtin;
+mod clones;
 mod conversations;
 mod corpora;
 mod phonetics;
@@ -38,6 +39,8 @@ enum Chore {
     Bench(bench::Options),
     /// Remake the built-in system, the generic population, the screening model and the allowances
     Builtin,
+    /// Make stand-ins for voice clones, and measure the ratio against a clone on them
+    Clones(clones::Options),
     /// Remake the map that makes `campplus`, which must be installed, resist a change of voice
     Resistance,
     /// Measure the generic population's voices, and what lines, noise and rooms do to those measures
@@ -69,6 +72,7 @@ fn main() -> anyhow::Result<()> {
     match chore {
         Chore::Accuracy(options) => accuracy::run(&data, &options),
         Chore::Bench(options) => bench::run(&data, &options),
+        Chore::Clones(options) => clones::run(&data, &options, &Context::from_environment(&())?),
         Chore::Screening => screening::print_confusion(&data, &Context::under(root().join("target/builtin"), &Notes)),
         Chore::Resistance => resistance::run(&data, &Context::from_environment(&())?),
         Chore::Phonetics => phonetics::run(&data, &Context::under(root().join("target/builtin"), &Notes)),
