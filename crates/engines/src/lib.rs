@@ -14,6 +14,7 @@ pub mod shards;
 mod tensors;
 #[cfg(test)]
 mod testing;
+pub mod tuning;
 mod vector;
 pub mod voices;
 

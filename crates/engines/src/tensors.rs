@@ -84,6 +84,14 @@ impl Tensors {
         Ok(values)
     }
 
+    /// The arrays that are stored as they are used, to be changed in place.
+    pub(crate) fn floats(&mut self) -> impl Iterator<Item = (&str, &mut [f32])> {
+        self.0.iter_mut().filter_map(|(name, (_, values))| match values {
+            Values::Float(values) => Some((&name[..], &mut values[..])),
+            _ => None,
+        })
+    }
+
     /// Adds all of `other` under names that start with `prefix`.
     pub fn nest(&mut self, prefix: &str, other: Tensors) {
         self.0.extend(other.0.into_iter().map(|(name, tensor)| (format!("{prefix}{name}"), tensor)));

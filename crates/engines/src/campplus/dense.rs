@@ -4,53 +4,84 @@
 //! the mean of h over the window plus its mean over the step's segment. So the gate is computed once a segment.
 
 use fearless_simd::{Level, dispatch};
+use rayon::prelude::*;
 
-use super::parameters::Parameters;
+use super::parameters::{self, Linear, Norm, Parameters};
+use super::slopes::{Gradient, unrectify};
 use super::winograd::{Scratch, TILE, TimeConvolution};
-use crate::Result;
-use crate::kernel::{Activation, Fused, Rows, Weights, exp_in_place, rectified};
+use crate::kernel::{Fused, Rows, exp_in_place, rectified};
 use crate::shards::add;
+use crate::{Error, Result};
 
-/// Numbers from one step's channels to the next's: room for 1,024, and no power of two, which caches dislike.
-pub const STRIDE: usize = 1_040;
-const NARROW: usize = 128;
-const GROWTH: usize = 32;
+const MAX_CHANNELS: usize = 1_024;
+/// Numbers from one step's channels to the next's: no power of two, which caches dislike.
+pub const STRIDE: usize = MAX_CHANNELS + 16;
+pub const NARROW: usize = 128;
+pub const GROWTH: usize = 32;
 const SEGMENT_STEPS: usize = 100;
 
 struct Layer {
-    activation: Activation,
-    narrow: Weights,
-    local: TimeConvolution,
-    squeeze: Weights,
-    excite: Weights,
+    norm: Norm,
+    narrow: Linear,
+    local: parameters::Layer,
+    convolution: TimeConvolution,
+    squeeze: Linear,
+    excite: Linear,
 }
 
 pub struct Block {
     layers: Vec<Layer>,
     dilation: usize,
-    /// The transition that halves the channels.
-    activation: Activation,
-    transition: Weights,
+    /// The transition to fewer channels.
+    norm: Norm,
+    transition: Linear,
+}
+
+/// Each segment's gates, and the two stages before them.
+struct Gating {
+    contexts: Vec<f32>,
+    hidden: Vec<f32>,
+    gates: Vec<f32>,
+}
+
+struct LayerTrace {
+    narrowed: Vec<f32>,
+    local: Vec<f32>,
+    gating: Gating,
+}
+
+/// What the backward pass needs of the forward one.
+#[derive(Default)]
+pub struct Trace {
+    layers: Vec<LayerTrace>,
+    /// All the channels before the transition.
+    state: Vec<f32>,
+}
+
+pub fn rows(state: &[f32]) -> Rows<'_> {
+    Rows { values: state, count: state.len() / STRIDE, stride: STRIDE }
 }
 
 impl Layer {
     fn load(parameters: &Parameters, name: &str, inputs: usize, dilation: usize) -> Result<Self> {
         let plain =
             |part: &str, outputs, inputs| parameters.layer(&format!("{name}.cam_layer.{part}"), outputs, inputs);
+        let local = plain("linear_local", GROWTH, 3 * NARROW)?;
         Ok(Layer {
-            activation: parameters.norm(&format!("{name}.nonlinear1.batchnorm"), inputs)?,
+            norm: parameters.norm(&format!("{name}.nonlinear1.batchnorm"), inputs)?,
             narrow: parameters
                 .folded(&format!("{name}.linear1"), &format!("{name}.nonlinear2.batchnorm"), NARROW, inputs)?
-                .pack(|input| input),
-            local: TimeConvolution::new(&plain("linear_local", GROWTH, 3 * NARROW)?, NARROW, dilation),
-            squeeze: plain("linear1", NARROW / 2, NARROW)?.pack(|input| input),
-            excite: plain("linear2", GROWTH, NARROW / 2)?.pack(|input| input),
+                .into(),
+            convolution: TimeConvolution::new(&local, NARROW, dilation),
+            local,
+            squeeze: plain("linear1", NARROW / 2, NARROW)?.into(),
+            excite: plain("linear2", GROWTH, NARROW / 2)?.into(),
         })
     }
 
-    /// Each segment's gates.
-    fn gates(&self, narrowed: &[f32]) -> Vec<f32> {
-        let (mut contexts, mut total) = (Vec::new(), [0.0; NARROW]);
+    fn gating(&self, narrowed: &[f32]) -> Gating {
+        let mut contexts = Vec::new();
+        let mut total = [0.0; NARROW];
         for segment in narrowed.chunks(SEGMENT_STEPS * NARROW) {
             let mut sums = [0.0; NARROW];
             dispatch!(Level::new(), _simd => segment.chunks_exact(NARROW).for_each(|step| add(&mut sums, step)));
@@ -59,62 +90,119 @@ impl Layer {
         }
         let mean = total.map(|sum| sum / (narrowed.len() / NARROW) as f32);
         contexts.chunks_exact_mut(NARROW).for_each(|context| add(context, &mean));
-        let hidden: Vec<f32> = self.squeeze.apply(&contexts).into_iter().map(rectified).collect();
-        let mut gates = self.excite.apply(&hidden);
-        exp_in_place(&mut gates);
-        gates.into_iter().map(|odds| odds / (1.0 + odds)).collect()
+        let hidden: Vec<f32> = self.squeeze.packed.apply(&contexts).into_iter().map(rectified).collect();
+        let mut odds = self.excite.packed.apply(&hidden);
+        exp_in_place(&mut odds);
+        Gating { contexts, hidden, gates: odds.into_iter().map(|odds| odds / (1.0 + odds)).collect() }
+    }
+
+    /// Takes the slopes of the gates back, and adds what they give to those of the `narrowed` channels.
+    fn ungate(&self, gating: &Gating, mut slopes: Vec<f32>, narrowed: &mut [f32], gradient: &mut Gradient) {
+        slopes.iter_mut().zip(&gating.gates).for_each(|(slope, gate)| *slope *= gate * (1.0 - gate));
+        let mut hidden = self.excite.layer.backward(&gating.hidden, &slopes, gradient);
+        unrectify(&gating.hidden, &mut hidden);
+        let contexts = self.squeeze.layer.backward(&gating.contexts, &hidden, gradient);
+        let mut total = [0.0; NARROW];
+        contexts.chunks_exact(NARROW).for_each(|context| add(&mut total, context));
+        let steps = (narrowed.len() / NARROW) as f32;
+        for (segment, context) in narrowed.chunks_mut(SEGMENT_STEPS * NARROW).zip(contexts.chunks_exact(NARROW)) {
+            let own_steps = (segment.len() / NARROW) as f32;
+            let share: [f32; NARROW] = std::array::from_fn(|channel| context[channel] / own_steps + total[channel] / steps);
+            segment.chunks_exact_mut(NARROW).for_each(|step| add(step, &share));
+        }
+    }
+
+    /// Adds to the `slopes` of the channels that it read, from the slopes of those that it appended.
+    fn backward(&self, trace: &LayerTrace, state: &[f32], dilation: usize, slopes: &mut [f32], gradient: &mut Gradient) {
+        let mut gates = vec![0.0; trace.gating.gates.len()];
+        let mut local = Vec::with_capacity(trace.local.len());
+        for (step, (row, values)) in slopes.chunks_exact(STRIDE).zip(trace.local.chunks_exact(GROWTH)).enumerate() {
+            let appended = &row[self.narrow.packed.inputs()..][..GROWTH];
+            let segment = step / SEGMENT_STEPS * GROWTH;
+            gates[segment..].iter_mut().zip(appended.iter().zip(values)).for_each(|(sum, (slope, x))| *sum += slope * x);
+            local.extend(appended.iter().zip(&trace.gating.gates[segment..]).map(|(slope, gate)| slope * gate));
+        }
+        let mut narrowed = self.local.convolve_back(&trace.narrowed, &local, dilation, gradient);
+        self.ungate(&trace.gating, gates, &mut narrowed, gradient);
+        unrectify(&trace.narrowed, &mut narrowed);
+        self.narrow.layer.backward_with(&self.norm, rows(state), &narrowed, slopes, gradient);
     }
 }
 
 impl Block {
-    pub fn load(parameters: &Parameters, number: usize, inputs: usize, layers: usize, dilation: usize) -> Result<Self> {
-        let layer = |index| {
-            Layer::load(
-                parameters,
-                &format!("xvector.block{number}.tdnnd{}", index + 1),
-                inputs + index * GROWTH,
-                dilation,
-            )
-        };
-        let (name, channels) = (format!("xvector.transit{number}"), inputs + layers * GROWTH);
+    /// It has as many layers and outputs as the arrays show.
+    pub fn load(parameters: &Parameters, number: usize, inputs: usize, dilation: usize) -> Result<Self> {
+        let names = (1..).map(|layer| format!("xvector.block{number}.tdnnd{layer}"));
+        let names = Vec::from_iter(names.take_while(|name| parameters.has(&format!("{name}.linear1.weight"))));
+        let channels = inputs + names.len() * GROWTH;
+        let transit = format!("xvector.transit{number}");
+        let outputs = parameters.0.shape(&format!("{transit}.linear.weight"))?[0];
+        if channels > MAX_CHANNELS || !(1..=channels).contains(&outputs) || !outputs.is_multiple_of(16) {
+            return Err(Error::Model(format!("its block {number} cannot take {channels} channels to {outputs}")));
+        }
+        let layer = |(index, name): (usize, &String)| Layer::load(parameters, name, inputs + index * GROWTH, dilation);
         Ok(Block {
-            layers: (0..layers).map(layer).collect::<Result<_>>()?,
+            layers: names.par_iter().enumerate().map(layer).collect::<Result<_>>()?,
             dilation,
-            activation: parameters.norm(&format!("{name}.nonlinear.batchnorm"), channels)?,
-            transition: parameters.layer(&format!("{name}.linear"), channels / 2, channels)?.pack(|input| input),
+            norm: parameters.norm(&format!("{transit}.nonlinear.batchnorm"), channels)?,
+            transition: parameters.layer(&format!("{transit}.linear"), outputs, channels)?.into(),
         })
     }
 
+    pub fn outputs(&self) -> usize {
+        self.transition.layer.bias.len()
+    }
+
     /// Replaces the block's input, at the start of each row of `state`, by its output.
-    pub fn run(&self, state: &mut [f32]) {
-        let (steps, margin, mut scratch) = (state.len() / STRIDE, self.dilation * NARROW, Scratch::default());
+    pub fn run(&self, state: &mut [f32], mut trace: Option<&mut Trace>) {
+        let steps = state.len() / STRIDE;
+        let margin = self.dilation * NARROW;
         // The convolution works in whole tiles, and reads zeros beyond either end.
         let padded = steps.next_multiple_of(TILE * self.dilation);
-        let (mut narrowed, mut local) = (vec![0.0; padded * NARROW + 2 * margin], vec![0.0; padded * GROWTH]);
+        let mut narrowed = vec![0.0; padded * NARROW + 2 * margin];
+        let mut local = vec![0.0; padded * GROWTH];
+        let mut scratch = Scratch::default();
         for layer in &self.layers {
-            let (rows, inner) =
-                (Rows { values: state, count: steps, stride: STRIDE }, &mut narrowed[margin..][..steps * NARROW]);
-            layer.narrow.multiply(rows, inner, NARROW, Fused { before: Some(&layer.activation), rectify: true });
-            let (gates, start) = (layer.gates(inner), layer.narrow.inputs());
-            layer.local.run(&narrowed, &mut local, &mut scratch);
+            let inner = margin..margin + steps * NARROW;
+            let fused = Fused { before: Some(&layer.norm.activation), rectify: true };
+            layer.narrow.packed.multiply(rows(state), &mut narrowed[inner.clone()], NARROW, fused);
+            let gating = layer.gating(&narrowed[inner.clone()]);
+            layer.convolution.run(&narrowed, &mut local, &mut scratch);
+            let start = layer.narrow.packed.inputs();
             for (step, (row, local)) in state.chunks_exact_mut(STRIDE).zip(local.chunks_exact(GROWTH)).enumerate() {
-                let gated = local.iter().zip(&gates[step / SEGMENT_STEPS * GROWTH..][..GROWTH]);
+                let gated = local.iter().zip(&gating.gates[step / SEGMENT_STEPS * GROWTH..][..GROWTH]);
                 row[start..].iter_mut().zip(gated).for_each(|(out, (x, gate))| *out = x * gate);
             }
+            if let Some(trace) = &mut trace {
+                trace.layers.push(LayerTrace { narrowed: narrowed[inner].into(), local: local.clone(), gating });
+            }
         }
-        let outputs = self.transition.inputs() / 2;
-        let mut halved = vec![0.0; 96 * outputs];
+        if let Some(trace) = trace {
+            trace.state = state.into();
+        }
+        let outputs = self.outputs();
+        let mut fewer = vec![0.0; 96 * outputs];
         for part in state.chunks_mut(96 * STRIDE) {
-            let rows = Rows { values: part, count: part.len() / STRIDE, stride: STRIDE };
-            self.transition.multiply(
-                rows,
-                &mut halved,
-                outputs,
-                Fused { before: Some(&self.activation), rectify: false },
-            );
+            let fused = Fused { before: Some(&self.norm.activation), rectify: false };
+            self.transition.packed.multiply(rows(part), &mut fewer, outputs, fused);
             part.chunks_exact_mut(STRIDE)
-                .zip(halved.chunks_exact(outputs))
+                .zip(fewer.chunks_exact(outputs))
                 .for_each(|(row, out)| row[..outputs].copy_from_slice(out));
         }
     }
+
+    /// Replaces the `slopes` of its output, laid out as the state is, by those of its input.
+    pub fn backward(&self, trace: &Trace, slopes: &mut [f32], gradient: &mut Gradient) {
+        let outputs = leading(slopes, self.outputs());
+        slopes.fill(0.0);
+        self.transition.layer.backward_with(&self.norm, rows(&trace.state), &outputs, slopes, gradient);
+        for (layer, own) in self.layers.iter().zip(&trace.layers).rev() {
+            layer.backward(own, &trace.state, self.dilation, slopes, gradient);
+        }
+    }
+}
+
+/// The first `channels` of each row of a `state`.
+pub fn leading(state: &[f32], channels: usize) -> Vec<f32> {
+    Vec::from_iter(state.chunks_exact(STRIDE).map(|row| &row[..channels])).concat()
 }

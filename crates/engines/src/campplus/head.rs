@@ -12,6 +12,8 @@ use crate::kernel::{Fused, Rows, Weights};
 /// Numbers in each frame that comes out.
 pub const OUTPUTS: usize = BANDS / 8 * CHANNELS;
 const STEP_FRAMES: usize = 4 * TILE;
+/// The residual blocks, each with its stride along frequency.
+pub const BLOCKS: [(&str, usize); 4] = [("head.layer1.0", 2), ("head.layer1.1", 1), ("head.layer2.0", 2), ("head.layer2.1", 1)];
 
 /// Where the checkpoint, which puts channels before bands, has an output.
 pub fn checkpoint_order(output: usize) -> usize {
@@ -42,7 +44,7 @@ impl Head {
             layer.map(|layer| Convolution::new(&layer, bands, stride))
         };
         let (mut layers, mut bands) = (Vec::new(), BANDS);
-        for (name, stride) in [("head.layer1.0", 2), ("head.layer1.1", 1), ("head.layer2.0", 2), ("head.layer2.1", 1)] {
+        for (name, stride) in BLOCKS {
             let projection =
                 || parameters.folded(&format!("{name}.shortcut.0"), &format!("{name}.shortcut.1"), CHANNELS, CHANNELS);
             let shortcut =

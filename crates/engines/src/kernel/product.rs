@@ -50,6 +50,13 @@ impl Activation {
         Rows { values, count: rows.count, stride }
     }
 
+    /// The activated `rows`, one after another.
+    pub fn apply_into(&self, rows: Rows, out: &mut Vec<f32>) {
+        let inputs = self.scale.len();
+        out.resize(rows.count * inputs, 0.0);
+        dispatch!(Level::new(), simd => self.apply_with(simd, rows, out, inputs, inputs));
+    }
+
     #[inline(always)]
     fn apply_with<S: Simd>(&self, simd: S, rows: Rows, out: &mut [f32], inputs: usize, stride: usize) {
         let (lanes, zero) = (S::f32s::LEN, S::f32s::splat(simd, 0.0));
