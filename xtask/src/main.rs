@@ -9,7 +9,6 @@ mod conversations;
 mod corpora;
 mod phonetics;
 mod places;
-mod resistance;
 mod rooms;
 mod screening;
 mod sounds;
@@ -41,8 +40,6 @@ enum Chore {
     Builtin,
     /// Make stand-ins for voice clones, and measure the ratio against a clone on them
     Clones(clones::Options),
-    /// Remake the map that makes `campplus`, which must be installed, resist a change of voice
-    Resistance,
     /// Measure the generic population's voices, and what lines, noise and rooms do to those measures
     Phonetics,
     /// Refit the blind estimate of reverberation, and measure it on other corpora
@@ -74,7 +71,6 @@ fn main() -> anyhow::Result<()> {
         Chore::Bench(options) => bench::run(&data, &options),
         Chore::Clones(options) => clones::run(&data, &options, &Context::from_environment(&())?),
         Chore::Screening => screening::print_confusion(&data, &Context::under(root().join("target/builtin"), &Notes)),
-        Chore::Resistance => resistance::run(&data, &Context::from_environment(&())?),
         Chore::Phonetics => phonetics::run(&data, &Context::under(root().join("target/builtin"), &Notes)),
         Chore::Rooms => rooms::run(&data, &Context::under(root().join("target/builtin"), &Notes)),
         Chore::Sounds => sounds::run(&data, &Context::under(root().join("target/builtin"), &Notes)),

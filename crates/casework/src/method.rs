@@ -51,7 +51,6 @@ impl<'a> Method<'a> {
             ("screening", self.screener.sha256),
             ("allowances", Digest::of(&self.allowances)),
         ]);
-        models.extend(members.iter().filter_map(|member| Some(("map for disguise", member.resistance()?))));
         models.extend(self.population.generic_sha256().map(|sha256| ("generic population", sha256)));
         SystemFacts {
             name: self.system.name.clone(),

@@ -21,8 +21,6 @@ use crate::represent::Representer;
 
 /// The array that holds an ONNX file's bytes.
 pub(crate) const ONNX_ARRAY: &str = "onnx";
-/// What a change of voice does to CAM++'s embeddings. `cargo xtask resistance` makes it.
-const CAMPPLUS_RESISTANCE: &[u8] = include_bytes!("../builtin/campplus.resistance");
 
 /// How one engine was made.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,10 +58,7 @@ fn load_engine(recipe: &Recipe, tensors: &Tensors) -> unguise_engines::Result<Bo
                 Box::new(OnnxNetwork::load(tensors.bytes(ONNX_ARRAY).unwrap_or_default(), front_end.dim())?)
             }
         };
-        let backend = match kind {
-            NetworkKind::Campplus => Backend::resisting(network.dim(), &Tensors::decode(CAMPPLUS_RESISTANCE)?.0)?,
-            _ => Backend::plain(network.dim()),
-        };
+        let backend = Backend::plain(network.dim());
         let embedder = Box::new(NeuralEmbedder { front_end, network });
         return Ok(Box::new(VectorEngine { embedder, backend, recentre: recipe.backend.recentre }));
     }
@@ -141,11 +136,6 @@ impl Member {
     /// Whether it hears what a telephone line cuts off.
     pub fn is_wideband(&self) -> bool {
         self.takes_audio() && self.design.recipe.front_end.top_hz() > f64::from(TELEPHONE_RATE_HZ / 2)
-    }
-
-    /// The SHA-256 of the map that it scores disguised voices with, where that is no part of its system's file.
-    pub fn resistance(&self) -> Option<Digest> {
-        (self.design.recipe.network == Some(NetworkKind::Campplus)).then(|| Digest::of_bytes(CAMPPLUS_RESISTANCE))
     }
 
     /// The embedding that a `recording` is, on the user's word that this engine made it.

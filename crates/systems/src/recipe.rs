@@ -67,6 +67,21 @@ pub struct Augmentation {
     pub segment_s: f64,
 }
 
+impl Augmentation {
+    pub(crate) fn check(&self) -> std::result::Result<(), InvalidOption> {
+        let Augmentation { speeds, degraded_copies, snr_db: [low_db, high_db], room_share, segment_s } = self;
+        require(
+            !speeds.is_empty() && speeds.iter().all(|speed| (0.5..=2.0).contains(speed)),
+            "speeds",
+            "numbers from 0.5 to 2",
+        )?;
+        require(*degraded_copies <= 100, "degraded_copies", "0 to 100")?;
+        require(-5.0 <= *low_db && low_db <= high_db && *high_db <= 60.0, "snr_db", "a rising pair from -5 to 60")?;
+        require((0.0..=1.0).contains(room_share), "room_share", "0 to 1")?;
+        require(*segment_s >= 1.0, "segment_s", "at least 1")
+    }
+}
+
 impl Default for Augmentation {
     fn default() -> Self {
         Augmentation { speeds: vec![1.0], degraded_copies: 0, snr_db: [6.0, 30.0], room_share: 0.0, segment_s: 600.0 }
@@ -149,17 +164,7 @@ impl Recipe {
     pub fn check(&self) -> std::result::Result<(), InvalidOption> {
         self.front_end.check()?;
         self.detector.check()?;
-        let Augmentation { speeds, degraded_copies, snr_db: [low_db, high_db], room_share, segment_s } =
-            &self.augmentation;
-        require(
-            !speeds.is_empty() && speeds.iter().all(|speed| (0.5..=2.0).contains(speed)),
-            "speeds",
-            "numbers from 0.5 to 2",
-        )?;
-        require(*degraded_copies <= 100, "degraded_copies", "0 to 100")?;
-        require(-5.0 <= *low_db && low_db <= high_db && *high_db <= 60.0, "snr_db", "a rising pair from -5 to 60")?;
-        require((0.0..=1.0).contains(room_share), "room_share", "0 to 1")?;
-        require(*segment_s >= 1.0, "segment_s", "at least 1")?;
+        self.augmentation.check()?;
         require((1..=8_192).contains(&self.ubm.gaussians), "gaussians", "1 to 8192")?;
         require((1..=1_000).contains(&self.ubm.iterations), "ubm.iterations", "1 to 1000")?;
         require((100..=1_000_000_000).contains(&self.ubm.frames_per_gaussian), "frames_per_gaussian", "100 to 1e9")?;

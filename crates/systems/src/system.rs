@@ -10,11 +10,15 @@ use unguise_engines::Tensors;
 use unguise_engines::backend::{Backend, BackendOptions, Scoring};
 use unguise_features::Detector;
 
+use crate::adapt::Adaptation;
+use crate::heard::Heard;
 use crate::member::other_kind;
 use crate::{Design, Member, Recipe};
 
-/// The version of the system file. Every earlier version must stay readable.
-const FORMAT: u32 = 1;
+/// The versions of the system file: the first, and the one that an adapted system needs. Each must stay readable.
+const PLAIN_FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
+const HEARD: &str = "heard.";
 /// The recipe, and the untrained system, for embeddings from elsewhere.
 const EMBEDDINGS: &str = "embeddings";
 
@@ -22,6 +26,14 @@ const EMBEDDINGS: &str = "embeddings";
 struct Header {
     format: u32,
     engines: Vec<Design>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    adaptation: Option<Adaptation>,
+}
+
+impl Header {
+    fn encode(&self, tensors: &Tensors) -> Vec<u8> {
+        tensors.encode(serde_json::to_value(self).expect("keys are strings"))
+    }
 }
 
 #[derive(Clone)]
@@ -32,6 +44,9 @@ pub struct System {
     pub members: Vec<Member>,
     /// One serves all the engines, so that they hear the same speech.
     pub detector: Detector,
+    pub adaptation: Option<Adaptation>,
+    /// Whom it was adapted on.
+    pub heard: Option<Arc<Heard>>,
     pub bytes: Arc<Cow<'static, [u8]>>,
 }
 
@@ -81,7 +96,19 @@ impl System {
             all.nest(&prefix(index), tensors);
             engines.push(design);
         }
-        all.encode(serde_json::to_value(Header { format: FORMAT, engines }).expect("keys are strings"))
+        Header { format: PLAIN_FORMAT, engines, adaptation: None }.encode(&all)
+    }
+
+    pub(crate) fn encode_adapted(design: Design, weights: Tensors, adaptation: &Adaptation, heard: &Heard) -> Vec<u8> {
+        let mut all = Tensors::default();
+        all.nest(&prefix(0), weights);
+        all.nest(HEARD, heard.store());
+        Header { format: FORMAT, engines: vec![design], adaptation: Some(adaptation.clone()) }.encode(&all)
+    }
+
+    /// A member's arrays, as they are stored.
+    pub fn arrays(&self, member: usize) -> Result<Tensors> {
+        Ok(Tensors::decode(&self.bytes)?.0.unnest(&prefix(member)))
     }
 
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self> {
@@ -92,14 +119,17 @@ impl System {
         let unusable = |cause: &dyn std::fmt::Display| Error::input(name, format!("is not a usable system: {cause}"));
         let (decoded, sha256) = rayon::join(|| Tensors::decode(&bytes), || Digest::of_bytes(&bytes));
         let (mut tensors, header) = decoded.map_err(|cause| unusable(&cause))?;
-        format::check(header["format"].as_u64(), 1, FORMAT).map_err(|cause| unusable(&cause))?;
+        format::check(header["format"].as_u64(), PLAIN_FORMAT, FORMAT).map_err(|cause| unusable(&cause))?;
         let header: Header = serde_json::from_value(header).map_err(|cause| unusable(&cause))?;
         let detector = header.engines.first().ok_or_else(|| unusable(&"it has no engine"))?.recipe.detector.clone();
         let load = |(index, design)| {
             Member::load(design, &tensors.unnest(&prefix(index)), sha256, index).map_err(|cause| unusable(&cause))
         };
         let members = header.engines.into_iter().enumerate().map(load).collect::<Result<_>>()?;
-        Ok(System { name: name.into(), sha256, members, detector, bytes: bytes.into() })
+        let adaptation = header.adaptation;
+        let heard = adaptation.as_ref().map(|_| Heard::load(&tensors.unnest(HEARD)).map(Arc::new));
+        let heard = heard.transpose().map_err(|cause| unusable(&cause))?;
+        Ok(System { name: name.into(), sha256, members, detector, adaptation, heard, bytes: bytes.into() })
     }
 
     pub fn read(path: &Path) -> Result<Self> {

@@ -27,7 +27,10 @@ impl Case {
     pub fn run(&self, context: &Context) -> Result<Findings> {
         self.request.details.propositions.fault().map_or(Ok(()), |fault| Err(Error::Request(fault)))?;
         let (population, system) = self.population.open(&self.system, context)?;
-        if matches!(self.system, SystemChoice::Best) && system.takes_audio() && !installed::has_campplus(context) {
+        if matches!(self.system, SystemChoice::Best)
+            && system.takes_audio()
+            && system.name == unguise_systems::builtin::NAME
+        {
             context.monitor.note(installed::CAMPPLUS_HINT);
         }
         compare(&self.request, &Method::standard(&system, &population)?, Checks::CASEWORK, context)

@@ -47,6 +47,8 @@ static SYSTEM: LazyLock<System> = LazyLock::new(|| {
     let design = Design { recipe: Recipe { front_end, ..Default::default() }, training: "nothing".into() };
     let sha256 = Digest::of(&"synthetic");
     System {
+        adaptation: None,
+        heard: None,
         name: "synthetic".into(),
         sha256,
         members: vec![Member { design, id: sha256, engine: Arc::new(engine) }],

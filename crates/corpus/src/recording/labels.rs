@@ -33,6 +33,16 @@ impl Recording {
         self.label(column).map(|value| canonical(column, value))
     }
 
+    /// Whether it is of a speaker's normal voice.
+    pub fn is_normal(&self) -> bool {
+        self.declared("condition").is_none_or(|condition| ["normal", "neutral", "none"].contains(&condition.as_str()))
+    }
+
+    /// Whether it is a machine's imitation of its speaker.
+    pub fn is_clone(&self) -> bool {
+        self.declared("condition").as_deref() == Some("clone")
+    }
+
     /// Sets a label, unless the `value` is empty or says that it is not known.
     pub fn set_label(&mut self, column: &str, value: &str) {
         let column = column.to_lowercase();

@@ -4,7 +4,6 @@ mod adapted;
 mod classes;
 mod lda;
 mod plda;
-mod resistant;
 mod scatter;
 
 use std::borrow::Cow;
@@ -16,8 +15,10 @@ use crate::{Error, Result, Tensors};
 pub use adapted::Adapted;
 pub use classes::Classifier;
 use plda::Plda;
-pub use resistant::{Changes, learn_resistance};
 use scatter::Scatter;
+
+/// The array of the directions that resist disguise.
+const RESISTANT: &str = "resistant";
 
 /// How two projected vectors are compared.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -99,14 +100,14 @@ pub struct Backend {
 }
 
 /// The vector at unit length.
-pub(crate) fn unit<V: AsMut<[f32]>>(mut vector: V) -> V {
+pub fn unit<V: AsMut<[f32]>>(mut vector: V) -> V {
     let length = vector.as_mut().iter().map(|x| x * x).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
     vector.as_mut().iter_mut().for_each(|x| *x /= length);
     vector
 }
 
 /// The mean of some vectors.
-pub(crate) fn mean(vectors: impl Iterator<Item = impl AsRef<[f32]>>) -> Vec<f32> {
+pub fn mean(vectors: impl Iterator<Item = impl AsRef<[f32]>>) -> Vec<f32> {
     let (mut sums, mut count) = (Vec::new(), 0.0);
     for vector in vectors {
         let vector = vector.as_ref();
@@ -160,11 +161,6 @@ impl Backend {
         }
     }
 
-    /// As [`plain`](Self::plain), but under disguise with a map from [`learn_resistance`].
-    pub fn resisting(dim: usize, tensors: &Tensors) -> Result<Self> {
-        Ok(Backend { resistant: Some(Linear::load(tensors, resistant::ARRAY, dim)?), ..Self::plain(dim) })
-    }
-
     /// A vector as it enters a mean or a projection. To an untrained back end only its direction has a meaning, and
     /// a network now and then gives one that is thirty times the usual length, which would rule any mean it is in.
     pub(crate) fn admit<'a>(&self, vector: &'a [f32]) -> Cow<'a, [f32]> {
@@ -178,18 +174,14 @@ impl Backend {
             plda.store(tensors);
         }
         if let Some(resistant) = &self.resistant {
-            tensors.put_quantised(resistant::ARRAY, resistant.inputs, &resistant.matrix);
+            tensors.put_quantised(RESISTANT, resistant.inputs, &resistant.matrix);
         }
     }
 
     pub fn load(tensors: &Tensors, dim: usize, scoring: Scoring) -> Result<Self> {
         let projection = Linear::load(tensors, "projection", dim)?;
         let plda = (scoring == Scoring::Plda).then(|| Plda::load(tensors, projection.outputs())).transpose()?;
-        let resistant = tensors
-            .shape(resistant::ARRAY)
-            .is_ok()
-            .then(|| Linear::load(tensors, resistant::ARRAY, dim))
-            .transpose()?;
+        let resistant = tensors.shape(RESISTANT).is_ok().then(|| Linear::load(tensors, RESISTANT, dim)).transpose()?;
         Ok(Backend { centre: tensors.get("centre", [dim, 1])?, projection, plda, resistant })
     }
 }

@@ -107,19 +107,30 @@ impl Layer {
         let steps = (narrowed.len() / NARROW) as f32;
         for (segment, context) in narrowed.chunks_mut(SEGMENT_STEPS * NARROW).zip(contexts.chunks_exact(NARROW)) {
             let own_steps = (segment.len() / NARROW) as f32;
-            let share: [f32; NARROW] = std::array::from_fn(|channel| context[channel] / own_steps + total[channel] / steps);
+            let share: [f32; NARROW] =
+                std::array::from_fn(|channel| context[channel] / own_steps + total[channel] / steps);
             segment.chunks_exact_mut(NARROW).for_each(|step| add(step, &share));
         }
     }
 
     /// Adds to the `slopes` of the channels that it read, from the slopes of those that it appended.
-    fn backward(&self, trace: &LayerTrace, state: &[f32], dilation: usize, slopes: &mut [f32], gradient: &mut Gradient) {
+    fn backward(
+        &self,
+        trace: &LayerTrace,
+        state: &[f32],
+        dilation: usize,
+        slopes: &mut [f32],
+        gradient: &mut Gradient,
+    ) {
         let mut gates = vec![0.0; trace.gating.gates.len()];
         let mut local = Vec::with_capacity(trace.local.len());
         for (step, (row, values)) in slopes.chunks_exact(STRIDE).zip(trace.local.chunks_exact(GROWTH)).enumerate() {
             let appended = &row[self.narrow.packed.inputs()..][..GROWTH];
             let segment = step / SEGMENT_STEPS * GROWTH;
-            gates[segment..].iter_mut().zip(appended.iter().zip(values)).for_each(|(sum, (slope, x))| *sum += slope * x);
+            gates[segment..]
+                .iter_mut()
+                .zip(appended.iter().zip(values))
+                .for_each(|(sum, (slope, x))| *sum += slope * x);
             local.extend(appended.iter().zip(&trace.gating.gates[segment..]).map(|(slope, gate)| slope * gate));
         }
         let mut narrowed = self.local.convolve_back(&trace.narrowed, &local, dilation, gradient);

@@ -13,7 +13,8 @@ use crate::kernel::{Fused, Rows, Weights};
 pub const OUTPUTS: usize = BANDS / 8 * CHANNELS;
 const STEP_FRAMES: usize = 4 * TILE;
 /// The residual blocks, each with its stride along frequency.
-pub const BLOCKS: [(&str, usize); 4] = [("head.layer1.0", 2), ("head.layer1.1", 1), ("head.layer2.0", 2), ("head.layer2.1", 1)];
+pub const BLOCKS: [(&str, usize); 4] =
+    [("head.layer1.0", 2), ("head.layer1.1", 1), ("head.layer2.0", 2), ("head.layer2.1", 1)];
 
 /// Where the checkpoint, which puts channels before bands, has an output.
 pub fn checkpoint_order(output: usize) -> usize {

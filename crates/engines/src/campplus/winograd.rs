@@ -242,8 +242,10 @@ mod tests {
 
     #[test]
     fn matches_the_plain_convolution() {
-        let (layer, mut scratch) =
-            (Layer { weights: normals(1, 32 * 32 * 9), bias: normals(2, 32), ..Default::default() }, Scratch::default());
+        let (layer, mut scratch) = (
+            Layer { weights: normals(1, 32 * 32 * 9), bias: normals(2, 32), ..Default::default() },
+            Scratch::default(),
+        );
         for (bands, stride) in [(10, 1), (20, 2)] {
             let (input, residual, mut out) = (normals(3, 14 * bands * 32), normals(4, 12 * 320), vec![0.0; 12 * 320]);
             Convolution::new(&layer, bands, stride).run(&input, Some(&residual), &mut out, &mut scratch);

@@ -41,7 +41,10 @@ impl MarginLoss {
         let by_direction = self.from_cosines.apply(&odds);
         let radial = dot(&by_direction, &direction);
         let factor = self.scale / total / dot(embedding, &direction);
-        (total.ln() - own, by_direction.iter().zip(&direction).map(|(slope, u)| factor * (slope - radial * u)).collect())
+        (
+            total.ln() - own,
+            by_direction.iter().zip(&direction).map(|(slope, u)| factor * (slope - radial * u)).collect(),
+        )
     }
 }
 

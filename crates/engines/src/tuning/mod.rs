@@ -79,7 +79,10 @@ impl Tuner {
 
     pub fn checkpoint(&self) -> Tensors {
         let mut all = Tensors::default();
-        PARTS.iter().zip([&self.weights, &self.first, &self.second]).for_each(|(name, part)| all.nest(name, part.clone()));
+        PARTS
+            .iter()
+            .zip([&self.weights, &self.first, &self.second])
+            .for_each(|(name, part)| all.nest(name, part.clone()));
         all
     }
 
@@ -112,8 +115,11 @@ impl Tuner {
         let each = self.gradients.par_iter_mut().enumerate().with_max_len(1);
         let losses = each.map(differentiate).collect::<Result<Vec<f32>, E>>()?;
         let arrays = self.weights.floats().zip(self.first.floats()).zip(self.second.floats()).zip(&self.sizes);
-        let array = |((((name, weights), (_, first)), (_, second)), &size)| Array { name, weights, first, second, size };
-        Vec::from_iter(arrays.map(array)).into_par_iter().for_each(|array| _ = array.update(&self.gradients, step, rate));
+        let array =
+            |((((name, weights), (_, first)), (_, second)), &size)| Array { name, weights, first, second, size };
+        Vec::from_iter(arrays.map(array))
+            .into_par_iter()
+            .for_each(|array| _ = array.update(&self.gradients, step, rate));
         Ok(losses.iter().sum::<f32>() / batch as f32)
     }
 

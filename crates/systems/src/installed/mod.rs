@@ -14,12 +14,15 @@ use unguise_engines::Tensors;
 use unguise_engines::campplus::read_checkpoint;
 use unguise_engines::onnx::Export;
 
+use crate::adapt::Adapted;
 use crate::member::{Design, ONNX_ARRAY};
 use crate::recipe::NetworkKind;
 use crate::{Recipe, System, builtin};
 pub use download::{Published, download};
 
 pub const CAMPPLUS: &str = "campplus";
+/// The name that an adapted network is installed under.
+pub const ADAPTED: &str = "adapted";
 const CAMPPLUS_CHECKPOINT: Published = Published {
     url: "https://www.modelscope.cn/api/v1/models/iic/speech_campplus_sv_zh_en_16k-common_advanced/repo?Revision=v1.0.0&FilePath=campplus_cn_en_common.pt",
     sha256: "92f29b94e6948786a26778c9e302525d185bb08c8b9f5252ed98776902840199",
@@ -52,9 +55,14 @@ pub fn has_campplus(context: &Context) -> bool {
     installed(CAMPPLUS, context).is_some()
 }
 
+/// The name of the default system.
+pub fn best(context: &Context) -> &'static str {
+    [ADAPTED, CAMPPLUS].into_iter().find(|name| installed(name, context).is_some()).unwrap_or(builtin::NAME)
+}
+
 /// `builtin`, an installed system, or a system file. With no name, the best that is installed.
 pub fn find(name: Option<&str>, context: &Context) -> Result<System> {
-    let name = name.unwrap_or(if has_campplus(context) { CAMPPLUS } else { builtin::NAME });
+    let name = name.unwrap_or(best(context));
     match installed(name, context) {
         Some(path) => {
             context.guard.reads(&path)?;
@@ -135,6 +143,26 @@ fn install(name: &str, source: &Path, bytes: &[u8], target: &Path) -> Result<Lis
     let system = System::decode(&source.display().to_string(), bytes)?;
     write_files([(target, bytes)])?;
     Ok(Listed::of(name, Ok(system)))
+}
+
+/// Makes an adapted network the default, unless it got worse. An earlier one stays under another name, since findings
+/// that were made with it need it.
+pub fn install_adapted(adapted: &Adapted, context: &Context) -> Result<Listed> {
+    if adapted.adaptation.assessment.got_worse() {
+        let cause = "the network got worse on the speakers that were held out, so it was not installed";
+        return Err(Error::Request(format!("{cause}\n  add speakers, and see that each `speaker` is one person")));
+    }
+    let target = place(ADAPTED, context).expect("the name is plain");
+    let bytes = &adapted.trained.bytes;
+    if target.exists() {
+        let earlier = std::fs::read(&target).map_err(Error::io(&target))?;
+        if earlier != *bytes {
+            let name = format!("{ADAPTED}-{:.8}", Digest::of_bytes(&earlier).to_string());
+            write_files([(place(&name, context).expect("the name is plain"), earlier)])?;
+            context.monitor.note(&format!("the earlier adapted network stays installed as {name}"));
+        }
+    }
+    install(ADAPTED, &target, bytes, &target)
 }
 
 fn install_campplus(source: &Path, checkpoint: &[u8], context: &Context) -> Result<Listed> {

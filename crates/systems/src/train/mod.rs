@@ -10,7 +10,6 @@ mod store;
 
 use std::path::{Path, PathBuf};
 
-use unguise_corpus::output::Lock;
 use unguise_corpus::recording::{Content, Filter, speakers};
 use unguise_corpus::{Context, Digest, Error, Recording, Result};
 use unguise_engines::Tensors;
@@ -20,7 +19,8 @@ use unguise_engines::shards::Source;
 
 use crate::recipe::NetworkKind;
 use crate::represent::Representer;
-use crate::{Design, Recipe, System};
+use crate::workspace::Workspace;
+use crate::{Design, Recipe, System, Trained};
 use augment::Item;
 use jobs::{Done, Job, Stage};
 pub use jobs::{Workers, work};
@@ -28,27 +28,6 @@ pub use store::{Store, Writer};
 
 /// Recordings whose segments share one file of the cache.
 const PART_RECORDINGS: usize = 8;
-
-/// A trained system, and the cache that made it.
-pub struct Trained {
-    /// The bytes of the system file.
-    pub bytes: Vec<u8>,
-    pub summary: String,
-    work: PathBuf,
-    /// Trainings on the same recordings share their features, and each holds this lock while it needs them.
-    lock: Lock,
-}
-
-impl Trained {
-    /// Removes the features and checkpoints, once the system is safely stored, unless another training uses them.
-    pub fn clear_cache(self) -> Result<()> {
-        let alone = self.lock.into_exclusive().map_err(Error::io(&self.work))?;
-        if alone.is_some() && self.work.exists() {
-            std::fs::remove_dir_all(&self.work).map_err(Error::io(&self.work))?;
-        }
-        Ok(())
-    }
-}
 
 /// The recordings in an order, and with speaker numbers, that depend on their content alone.
 fn arrange(recordings: &[Recording], stage: Stage, folder: &Path, context: &Context) -> Result<Vec<Item>> {
@@ -136,15 +115,9 @@ pub fn train_on(
 ) -> Result<Trained> {
     let stage = Stage { recipe, workers, ubm: None, variability: None };
     check(recordings, stage)?;
-    let folder = unguise_corpus::cache::folder(context, "training")?;
-    let folder = std::path::absolute(&folder).map_err(Error::io(&folder))?;
-    let items = arrange(recordings, stage, &folder, context)?;
+    let items = arrange(recordings, stage, &Workspace::root(context)?, context)?;
     let corpus: Vec<_> = items.iter().map(|item| (item.digest, item.speaker)).collect();
-    let work = folder.join(
-        Digest::of(&(crate::SOURCE_DIGEST, corpus, &recipe.front_end, &recipe.detector, &recipe.augmentation))
-            .to_string(),
-    );
-    let lock = Lock::shared(&work.with_extension("lock")).map_err(Error::io(&work))?;
+    let workspace = Workspace::open(&(corpus, &recipe.front_end, &recipe.detector, &recipe.augmentation), context)?;
     let mut tensors = Tensors::default();
     if let Content::Embedding(first) = &items[0].recording.content {
         let plain = System::for_embeddings(first.len())?;
@@ -155,12 +128,12 @@ pub fn train_on(
         Backend::train(&vectors, &Vec::from_iter(items.iter().map(|item| item.speaker)), &recipe.backend)?
             .store(&mut tensors);
     } else {
-        train_on_audio(&items, stage, &work, context, &mut tensors)?;
+        train_on_audio(&items, stage, &workspace.path, context, &mut tensors)?;
     }
     let people = items.iter().map(|item| item.speaker + 1).max().unwrap_or(0);
     let summary = format!("{} recordings of {people} speakers", items.len());
     let bytes = System::encode(vec![(Design { recipe: recipe.clone(), training: summary.clone() }, tensors)]);
-    Ok(Trained { bytes, summary, work, lock })
+    Ok(Trained { bytes, summary, workspace })
 }
 
 fn train_on_audio(items: &[Item], stage: Stage, work: &Path, context: &Context, tensors: &mut Tensors) -> Result<()> {

@@ -105,8 +105,13 @@ impl Store {
         }
     }
 
+    /// Those of a part's arrays.
+    pub fn indexes(&self, part: usize) -> Range<usize> {
+        self.parts[part].clone()
+    }
+
     pub fn part(&self, part: usize) -> Store {
-        self.select(&Vec::from_iter(self.parts[part].clone()))
+        self.select(&Vec::from_iter(self.indexes(part)))
     }
 
     /// Numbers in all the arrays together.

@@ -64,6 +64,8 @@ pub enum Command {
     Features(Features),
     /// Train a system; run the same command again to resume
     Train(Train),
+    /// Teach CAM++ that a changed voice is the same person, and install the result as the default system
+    Adapt(super::adapt::Adapt),
     /// Write one embedding for each recording
     Embed(Embed),
     /// Write uncalibrated scores of enrolled speakers against test recordings

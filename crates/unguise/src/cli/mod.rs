@@ -1,5 +1,6 @@
 //! The command line: parses a request, calls one workflow, and renders its result.
 
+mod adapt;
 mod arguments;
 mod casework;
 mod clones;
@@ -63,6 +64,7 @@ fn run(matches: &ArgMatches, progress: &progress::Progress) -> anyhow::Result<u8
         Command::Formants(arguments) => session.formants(arguments),
         Command::Features(arguments) => session.features(arguments),
         Command::Train(arguments) => session.train(arguments),
+        Command::Adapt(arguments) => session.adapt(arguments),
         Command::Embed(arguments) => session.embed(arguments),
         Command::Score(arguments) => session.score(arguments),
         Command::Evaluate(arguments) => session.evaluate(arguments),
