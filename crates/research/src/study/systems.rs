@@ -7,7 +7,7 @@ use unguise_corpus::output::write_files;
 use unguise_corpus::{Context, Digest, Recording, Result, some_of};
 use unguise_formats::text::folded;
 use unguise_report::{Cell, Section};
-use unguise_systems::{Recipe, System, installed, train};
+use unguise_systems::{Recipe, System, Trained, installed, train};
 
 use super::corpus::{label, read};
 use super::plan::{Plan, SystemPlan};
@@ -114,7 +114,7 @@ pub fn prepare(
         write_files([(file(system, folder), bytes)])?;
     }
     // Systems share features and models while they train.
-    trained.into_iter().try_for_each(train::Trained::clear_cache).map(|()| prepared)
+    trained.into_iter().try_for_each(Trained::clear_cache).map(|()| prepared)
 }
 
 pub fn section(plan: &Plan, systems: &[System]) -> Section {
