@@ -17,7 +17,7 @@ use unguise_systems::System;
 use unguise_systems::screening::Screener;
 
 use crate::corpora::{
-    RAISED, SESSION, UNEMOTIONAL, first_of_each, first_session, join, label, speakers, such_that, weigh,
+    RAISED, SESSION, UNEMOTIONAL, first_of_each, first_session, join, label, read, speakers, such_that, weigh,
 };
 
 /// In a typical case: a short noisy mobile call in a `voice`, against a longer interview.
@@ -80,21 +80,46 @@ fn cases(recordings: &[Recording], system: &System, folder: &Path, context: &Con
     })
 }
 
+/// Which of an actor's recordings serve as the known sample, and which have the voice raised for them.
+#[derive(Clone, Copy)]
+struct Calm {
+    known: fn(&Recording) -> bool,
+    altered: fn(&Recording) -> bool,
+}
+
+fn is_neutral(recording: &Recording) -> bool {
+    label(recording, "condition") == "neutral"
+}
+
+/// The corpora of actors.
+const ACTED: [(&str, Calm); 2] = [
+    ("emodb", Calm { known: is_neutral, altered: |one| label(one, "condition") == "boredom" }),
+    (
+        "crema",
+        Calm {
+            known: |one| is_neutral(one) && label(one, "phrase") == "a",
+            altered: |one| is_neutral(one) && label(one, "phrase") == "b",
+        },
+    ),
+];
+
 /// How much further same-speaker scores fall when actors really raise their voice than when it is raised for them.
-fn real_voice(emodb: &[Recording], method: &Method, folder: &Path, context: &Context) -> Result<Change> {
-    let (mut known, mut real, mut simulated) = (Vec::new(), Vec::new(), Vec::new());
-    for speaker in speakers(emodb) {
-        let make = |emotion: &str, call, name: &str| {
-            let own = emodb
-                .iter()
-                .filter(|recording| [label(recording, "speaker"), label(recording, "condition")] == [speaker, emotion]);
-            exhibit(own, call, method.system, &folder.join(format!("{speaker}-{name}.wav")), context)
+fn real_voice(actors: &[Recording], calm: Calm, method: &Method, context: &Context) -> Result<Change> {
+    let folder = tempfile::tempdir()?;
+    let mut known = Vec::new();
+    let mut real = Vec::new();
+    let mut simulated = Vec::new();
+    for speaker in speakers(actors) {
+        let make = |keep: &dyn Fn(&Recording) -> bool, call, name: &str| {
+            // Last first, so that a call does not begin with the known sample's sentences.
+            let own = actors.iter().rev().filter(|recording| label(recording, "speaker") == speaker && keep(recording));
+            exhibit(own, call, method.system, &folder.path().join(format!("{speaker}-{name}.wav")), context)
         };
-        known.push(make("neutral", None, "known")?);
+        known.push(make(&calm.known, None, "known")?);
         for emotion in RAISED {
             let seed = Digest::of(&(speaker, emotion)).seed();
-            real.push(make(emotion, Some((seed, None)), emotion)?);
-            simulated.push(make("boredom", Some((seed, Some(Disguise::High))), &format!("as-{emotion}"))?);
+            real.push(make(&|one| label(one, "condition") == emotion, Some((seed, None)), emotion)?);
+            simulated.push(make(&calm.altered, Some((seed, Some(Disguise::High))), &format!("as-{emotion}"))?);
         }
     }
     let scores = |questioned| {
@@ -146,7 +171,20 @@ fn bare<'a>(population: &'a Population, screener: &'a Screener) -> Method<'a> {
     Method::with(&screener.system, population, Allowances::none(), screener.clone())
 }
 
+/// Prints that change in each corpus of actors, and gives the one that loses most.
+pub fn real_voices(data: &Path, held_out: &[Recording], screener: &Screener, context: &Context) -> Result<Change> {
+    let population = Population::read("corpus", held_out.to_vec(), &[], &screener.system, &Policy::default(), context)?;
+    let mut worst = Change { loss: f64::MIN, spread: 0.0 };
+    for (corpus, calm) in ACTED {
+        let change = real_voice(&read(data, corpus, context)?, calm, &bare(&population, screener), context)?;
+        println!("A really raised voice in {corpus}: loss {:.3}, spread {:.3}", change.loss, change.spread);
+        worst = if change.loss > worst.loss { change } else { worst };
+    }
+    Ok(worst)
+}
+
 pub fn measure(
+    data: &Path,
     reference: &[Recording],
     held_out: &[Recording],
     emodb: &[Recording],
@@ -173,8 +211,7 @@ pub fn measure(
             shifts.push(shift(&request, &bare(&population, screener), &mut atypicality, context)?);
         }
     }
-    let population = &open(held_out.to_vec())?;
-    let real_voice = real_voice(emodb, &bare(population, screener), folder.path(), context)?;
+    let real_voice = real_voices(data, held_out, screener, context)?;
     Ok(Allowances {
         same_day,
         same_recording,

@@ -39,7 +39,7 @@ pub fn run(data: &Path, context: &Context) -> Result<()> {
     let bytes = trained.bytes.len() + generic.len() + screening.len();
     ensure!(bytes <= MAX_BYTES, "the system and its population take {bytes} bytes, over {MAX_BYTES}");
 
-    let allowances = crate::allowances::measure(&reference, &held_out, emodb, screener, context)?;
+    let allowances = crate::allowances::measure(data, &reference, &held_out, emodb, screener, context)?;
     println!("{bytes} bytes. Keep the new files only if these held-out figures are better than the old ones:");
     for (name, recordings) in [("reference", reference), ("held-out background", held_out)] {
         for (age, system) in [("new", Some(&system)), ("old", unguise_systems::builtin::system().ok().as_ref())] {

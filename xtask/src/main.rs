@@ -52,6 +52,8 @@ enum Chore {
     Voices,
     /// Measure the diarisation, built in and as it is installed
     Conversations,
+    /// Measure the allowance for a real change of voice on each corpus of actors
+    RealVoices,
     /// Measure the disguise screening on speakers that it was not trained on
     Screening,
 }
@@ -76,6 +78,11 @@ fn main() -> anyhow::Result<()> {
         Chore::Sounds => sounds::run(&data, &Context::under(root().join("target/builtin"), &Notes)),
         Chore::Screener => screening::remake(&data, &Context::under(root().join("target/builtin"), &Notes)),
         Chore::Conversations => conversations::run(&data, &Context::from_environment(&())?),
+        Chore::RealVoices => {
+            let context = &Context::under(root().join("target/builtin"), &Notes);
+            let held_out = corpora::split_background(&data, context)?.1;
+            allowances::real_voices(&data, &held_out, &unguise_systems::builtin::screener()?, context).map(drop)
+        }
         Chore::Voices => voices::run(&data),
         Chore::Builtin => builtin::run(&data, &Context::under(root().join("target/builtin"), &Notes)),
     }

@@ -5,9 +5,10 @@ use std::process::Command;
 
 use anyhow::{Context as _, Result, ensure};
 use unguise_corpus::Context;
+use unguise_engines::Network;
 use unguise_engines::campplus::{BANDS, CamPlusPlus};
-use unguise_engines::{Network, Tensors};
 use unguise_features::Frames;
+use unguise_systems::installed;
 
 use super::timing::{largest_gap, print_row, run_peer, timed};
 
@@ -16,9 +17,7 @@ const RUNS: usize = 7;
 
 pub fn run(python: &Path, folder: &Path, context: &Context) -> Result<()> {
     let (system, model) = (context.systems.join("campplus.system"), folder.join("campplus.onnx"));
-    let network = CamPlusPlus::load(
-        &Tensors::decode(&std::fs::read(&system).context("campplus is not installed")?)?.0.unnest("engine0."),
-    )?;
+    let network = CamPlusPlus::load(&installed::find(Some(installed::CAMPPLUS), context)?.arrays(0)?)?;
     let script = crate::places::root().join("xtask/peers/campplus_onnx.py");
     run_peer(Command::new(python).arg(&script).arg("export").args([&system, &model]))?;
     for seconds in [3, 10, 60] {
