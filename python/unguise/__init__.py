@@ -12,7 +12,7 @@ from ._display import Figure
 from ._native import UnguiseError, set_threads
 from ._recording import Audio, Recording, embeddings, recordings
 from ._scores import Calibration, Evaluation, calibrate, evaluate
-from ._system import System, train
+from ._system import System, adapt, train
 from ._validation import ValidationDocument, validation_document
 
 __version__ = _native.VERSION
@@ -27,6 +27,7 @@ __all__ = [
     "UnguiseError",
     "Validation",
     "ValidationDocument",
+    "adapt",
     "calibrate",
     "compare",
     "embeddings",

@@ -79,3 +79,11 @@ def train(recordings: Sources, recipe: Path, *, keep_cache: bool = False) -> Sys
     The recipe `embeddings` trains a PLDA back end on another toolkit's embeddings.
     """
     return System(_native.train(several(recordings), os.fspath(recipe), None, keep_cache))
+
+
+def adapt(recordings: Sources, system: System | Path = "campplus", **options: float | list[float]) -> System:
+    """Fine-tune CAM++ on these speakers, with the keys of an adaptation's recipe as keywords. Nothing is installed.
+
+    The result's `facts["adaptation"]` holds its figures on the speakers that were held out, before and after.
+    """
+    return System(_native.adapt(several(recordings), System(system)._native, json.dumps(options)))

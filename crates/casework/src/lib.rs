@@ -24,6 +24,7 @@ mod request;
 mod setting;
 mod sides;
 pub mod stationery;
+mod trained_on;
 pub mod validate;
 mod voices;
 mod weigh;

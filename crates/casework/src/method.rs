@@ -23,7 +23,7 @@ pub struct Method<'a> {
 impl<'a> Method<'a> {
     /// The method for casework, with the built-in allowances and screening.
     pub fn standard(system: &'a System, population: &'a Population) -> Result<Self> {
-        Ok(Self::with(system, population, builtin::allowances(), unguise_systems::builtin::screener()?))
+        Ok(Self::with(system, population, builtin::allowances_for(system), unguise_systems::builtin::screener()?))
     }
 
     /// The same method under another policy.

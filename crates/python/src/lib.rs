@@ -22,7 +22,7 @@ mod _native {
     #[pymodule_export]
     use crate::recording::list_recordings;
     #[pymodule_export]
-    use crate::system::{System, train, work};
+    use crate::system::{System, adapt, train, work};
     #[pymodule_export]
     use crate::validation::{ValidationDocument, validation_document};
 

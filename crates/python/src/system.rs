@@ -50,7 +50,12 @@ impl System {
     }
 
     fn facts(&self) -> String {
-        json(&serde_json::json!({ "name": self.0.name, "sha256": self.0.sha256, "engines": self.0.descriptions() }))
+        let mut facts =
+            serde_json::json!({ "name": self.0.name, "sha256": self.0.sha256, "engines": self.0.descriptions() });
+        if let Some(adaptation) = &self.0.adaptation {
+            facts["adaptation"] = serde_json::json!(adaptation);
+        }
+        json(&facts)
     }
 
     /// The embeddings one after another, and the numbers in each.
@@ -142,6 +147,21 @@ pub fn train(
         if keep_cache { Ok(()) } else { trained.clear_cache() }.map(|()| System(system, Inputs::of(&context)))
     });
     cluster.and_then(|cluster| cluster.1.into_inner().ok()?).map_or(trained, Err)
+}
+
+/// The `options` are JSON.
+#[pyfunction]
+pub fn adapt(py: Python, given: Vec<Given>, original: &System, options: &str) -> PyResult<System> {
+    let given = Recordings::new(given)?;
+    call(py, |context| {
+        let options = serde_json::from_str(options).map_err(|cause| Error::input("the options", cause))?;
+        let adapted = unguise_systems::adapt::adapt(&given.list(&context)?, &original.0, &options, &context)?;
+        if adapted.adaptation.assessment.got_worse() {
+            context.monitor.note("the network got worse on the speakers that were held out");
+        }
+        let system = unguise_systems::System::decode(installed::ADAPTED, &adapted.trained.bytes)?;
+        adapted.trained.clear_cache().map(|()| System(system, Inputs::of(&context)))
+    })
 }
 
 /// One task of a training that runs elsewhere.

@@ -26,6 +26,9 @@ const LIMITS: &[(&str, &str, &str, [f64; 3])] = &[
     ("campplus", "acted", CHANGED, [19.0, 0.711, 10.0]),
     ("campplus", "known-side", CHANGED, [3.0, 0.22, ANY]),
     ("campplus", "surroundings", CHANGED, [0.6, 0.07, ANY]),
+    ("adapted", "simulated", NORMAL, [0.1, 0.035, 2.0]),
+    ("adapted", "simulated", CHANGED, [1.0, 0.13, 2.0]),
+    ("adapted", "acted", CHANGED, [14.0, 0.58, 10.0]),
 ];
 /// No single condition may mislead.
 const EACH: Figures = [ANY, 1.0, 5.0, 1.0, 10.0, ANY, ANY];

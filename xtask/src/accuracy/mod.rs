@@ -221,7 +221,7 @@ pub fn run(data: &Path, options: &Options) -> Result<()> {
     let weighing = Weighing {
         system,
         policy: policy(&options.set)?,
-        allowances: unguise_casework::builtin::allowances(),
+        allowances: unguise_casework::builtin::allowances_for(system),
         context,
     };
     let mut runner = Runner { data, options, weighing, misses: Vec::new() };

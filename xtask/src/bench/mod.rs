@@ -8,6 +8,7 @@ mod onnxruntime;
 mod praat;
 mod threads;
 mod timing;
+mod torch;
 
 use std::path::{Path, PathBuf};
 
@@ -25,6 +26,8 @@ enum Peer {
     Formants,
     /// Python must have the same packages
     Llreval,
+    /// `campplus` must be installed, and Python must have PyTorch
+    Torch,
     /// No peer: two threads against one. `campplus` must be installed
     Threads,
 }
@@ -37,6 +40,9 @@ pub struct Options {
     /// For Kaldi: use one recording of the background corpus in this many
     #[arg(long, default_value_t = 1)]
     every: usize,
+    /// For PyTorch: a Python file that defines the class `CAMPPlus`, as 3D-Speaker's does
+    #[arg(long)]
+    definition: Option<PathBuf>,
 }
 
 pub fn run(data: &Path, options: &Options) -> Result<()> {
@@ -46,6 +52,7 @@ pub fn run(data: &Path, options: &Options) -> Result<()> {
     match options.peer {
         Peer::Kaldi => kaldi::run(data, options.every, folder.path(), &context),
         Peer::Llreval => llreval::run(&options.python, folder.path()),
+        Peer::Torch => torch::run(&options.python, options.definition.as_deref(), &context),
         Peer::Threads => threads::run(data, folder.path(), &context),
         Peer::Praat => praat::run(data, &options.python, folder.path(), &context),
         Peer::Formants => formants::run(data, &options.python, folder.path(), &context),

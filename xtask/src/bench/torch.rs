@@ -32,7 +32,9 @@ pub fn run(python: &Path, definition: Option<&Path>, context: &Context) -> Resul
     }
     let script = crate::places::root().join("xtask/peers/campplus_torch.py");
     let printed = run_peer(Command::new(python).arg(script).arg(definition))?.0;
-    for (stage, theirs) in ["Training step, peer trains every layer", "Training step, the same layers"].iter().zip(printed.lines()) {
+    for (stage, theirs) in
+        ["Training step, peer trains every layer", "Training step, the same layers"].iter().zip(printed.lines())
+    {
         print_row(stage, ours, theirs.parse()?);
     }
     Ok(())

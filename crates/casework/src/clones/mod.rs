@@ -19,7 +19,6 @@ use unguise_report::{BothRatios, Clones, Comparison, Outcome, Refusal, phrase};
 use unguise_systems::installed::clone_detector::{self, CloneDetector};
 
 use crate::admit::Side;
-use crate::population::is_clone;
 use crate::reference::Reference;
 use crate::{Method, Population, Request, Sides};
 use cell::CloneCell;
@@ -37,7 +36,7 @@ pub fn check(sides: &mut Sides<Vec<Side>>, request: &Request, method: &Method) {
         side.refusal = side.refusal.take().or(lack.clone());
     }
     for side in &mut sides.known {
-        if let Some(clone) = side.clips.iter().find(|clip| is_clone(&clip.recording)) {
+        if let Some(clone) = side.clips.iter().find(|clip| clip.recording.is_clone()) {
             let reason = phrase!("refusal-known-clone", name = clone.recording.id());
             side.refusal.get_or_insert(Refusal::new(reason, phrase!("remedy-own-speech")));
         }

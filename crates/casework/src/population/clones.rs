@@ -6,13 +6,13 @@ use unguise_corpus::{Clip, Recording, Result};
 use unguise_report::{Phrase, phrase};
 
 use super::Population;
-use super::condition::{generator, is_clone};
+use super::condition::generator;
 
 /// Puts the `clones` after the real `clips`, each sound once. What is left out goes into the `notes`.
 ///
 /// A conversion keeps the timing of the speech that it was made from, so only the very same sound counts as a copy.
 pub fn add(mut clones: Vec<Clip>, clips: &mut Vec<Clip>, notes: &mut Vec<Phrase>) -> Result<()> {
-    let labels = |one: &Recording| is_clone(one).then(|| (one.declared("speaker"), generator(one)));
+    let labels = |one: &Recording| one.is_clone().then(|| (one.declared("speaker"), generator(one)));
     let mut places: HashMap<_, usize> = clips.iter().map(|clip| clip.survey.content).zip(0..).collect();
     clones.sort_by_cached_key(|clip| (clip.survey.content, clip.recording.id()));
     for clone in clones {

@@ -5,16 +5,8 @@ use std::collections::BTreeSet;
 use unguise_corpus::{Error, Recording, Result, some_of};
 use unguise_features::Disguise;
 
-const CLONE: &str = "clone";
-/// The ways in which lists name a person's ordinary voice, beside an empty cell.
-const NORMAL: [&str; 8] = ["normal", "none", "neutral", "modal", "natural", "real", "genuine", "bonafide"];
 /// Each generator is validated apart, so the work grows with the square of this.
 const MAX_GENERATORS: usize = 24;
-
-/// Whether it is a machine's imitation of its `speaker`.
-pub fn is_clone(recording: &Recording) -> bool {
-    recording.declared("condition").is_some_and(|condition| condition == CLONE)
-}
 
 /// The service that made a clone.
 pub fn generator(clone: &Recording) -> String {
@@ -22,12 +14,12 @@ pub fn generator(clone: &Recording) -> String {
 }
 
 fn is_known(recording: &Recording) -> bool {
-    let is_known = |name: &str| name == CLONE || NORMAL.contains(&name) || Disguise::named(name).is_some();
-    recording.declared("condition").is_none_or(|name| is_known(&name))
+    let is_disguise = |name: String| Disguise::named(&name).is_some();
+    recording.is_normal() || recording.is_clone() || recording.declared("condition").is_some_and(is_disguise)
 }
 
 fn check_clones(name: &str, recordings: &[Recording]) -> Result<()> {
-    let clones = recordings.iter().filter(|recording| is_clone(recording));
+    let clones = recordings.iter().filter(|recording| recording.is_clone());
     if let Some(clone) = clones.clone().find(|clone| clone.label("speaker").is_none()) {
         return Err(clone.error("is a clone, and has no `speaker`\n  name the volunteer whom it imitates"));
     }
@@ -50,7 +42,7 @@ impl Sorted {
     pub fn of(name: &str, recordings: Vec<Recording>) -> Result<Self> {
         let (known, unknown) = recordings.into_iter().partition(is_known);
         let sorted = Sorted { known, unknown };
-        if let Some(note) = sorted.note().filter(|_| sorted.known.iter().all(is_clone)) {
+        if let Some(note) = sorted.note().filter(|_| sorted.known.iter().all(Recording::is_clone)) {
             return Err(Error::input(name, format!("has no normal speech: {note}")));
         }
         check_clones(name, &sorted.known).map(|()| sorted)
@@ -64,7 +56,7 @@ impl Sorted {
         let disguises = Disguise::ALL.map(Disguise::name).join(", ");
         Some(format!(
             "{count} recording(s), such as {first}, were left out for an unknown `condition` ({values})\n  \
-             leave it empty or write `normal` for a normal voice; the others known are {CLONE}, {disguises}"
+             leave it empty or write `normal` for a normal voice; the others known are clone, {disguises}"
         ))
     }
 }

@@ -30,6 +30,7 @@ impl Population {
         let lines = [
             (self.left_out.len(), phrase!("note-population-left-out", count = self.left_out.len())),
             (self.unknown, phrase!("note-unknown-condition", count = self.unknown)),
+            (self.trained_on, phrase!("note-population-trained-on", count = self.trained_on)),
             (self.doubles, phrase!("note-population-doubles", count = self.doubles)),
         ];
         lines.into_iter().filter(|line| line.0 > 0).map(|line| line.1).collect()

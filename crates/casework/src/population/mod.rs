@@ -12,15 +12,17 @@ use std::path::PathBuf;
 
 use unguise_audio::Line;
 use unguise_corpus::recording::{Filter, speaker_of, speakers};
-use unguise_corpus::{Clip, Context, Digest, Error, Recording, Result, Take, Voice, line_of, survey, without_copies};
+use unguise_corpus::{
+    Clip, Context, Digest, Error, Recording, Result, Take, Voice, line_of, some_of, survey, without_copies,
+};
 use unguise_features::Disguise;
 use unguise_report::{Phrase, Refusal, phrase};
 use unguise_systems::System;
 
 use crate::conditions::Conditions;
+use crate::trained_on::trained_on;
 use crate::{Policy, Setting, builtin};
 use condition::Sorted;
-pub use condition::is_clone;
 pub use facts::hash;
 use generic::Generic;
 pub use person::Person;
@@ -52,6 +54,8 @@ pub struct Population {
     unknown: usize,
     /// The files that were found to have the voice of another.
     doubles: usize,
+    /// The speakers who were left out since the system was adapted on them.
+    trained_on: usize,
     /// The generic population has no audio, only this.
     generic: Option<Generic>,
 }
@@ -78,10 +82,11 @@ impl Population {
         system.check_kind(&recordings)?;
         let clips = survey("reading the population", &recordings, &system.detector, context)?;
         let hashes = recordings.iter().chain(&unknown).map(|one| facts::hash(one, context)).collect::<Result<_>>()?;
-        let (clones, clips) = clips.into_iter().partition(|clip| is_clone(&clip.recording));
+        let (clones, clips) = clips.into_iter().partition(|clip| clip.recording.is_clone());
         let (mut clips, mut copies) = without_copies(clips, speaker_of)?;
         clones::add(clones, &mut clips, &mut copies)?;
-        let mut population = Self::arrange(name, clips, filters, policy)?.without_doubles(system, policy, context)?;
+        let all = Self::arrange(name, clips, filters, policy)?.without_doubles(system, policy, context)?;
+        let mut population = all.without_trained(system, policy, context)?;
         population.hashes = hashes;
         population.unknown = unknown.len();
         population.left_out.extend(copies);
@@ -115,6 +120,20 @@ impl Population {
         Ok(Population { doubles: names.len(), ..Self::arrange(&self.name, clips, &self.filters, policy)? })
     }
 
+    /// Itself, less the speakers that the `system` was adapted on.
+    fn without_trained(self, system: &System, policy: &Policy, context: &Context) -> Result<Self> {
+        let known = trained_on(&Vec::from_iter(self.people.iter().map(|person| &person.takes[..])), system, context)?;
+        let trained = self.people.iter().zip(known).filter(|(_, is_known)| *is_known);
+        let names = BTreeSet::from_iter(trained.map(|(person, _)| speaker_of(&person.takes[0].clips[0].recording)));
+        if names.is_empty() {
+            return Ok(self);
+        }
+        context.monitor.note(&format!("left out, since the system was adapted on them: {}", some_of(names.clone())));
+        let clips = self.clips.into_iter().filter(|clip| !names.contains(&speaker_of(&clip.recording))).collect();
+        let rest = Self::arrange(&self.name, clips, &self.filters, policy)?;
+        Ok(Population { doubles: self.doubles, trained_on: names.len(), ..rest })
+    }
+
     /// Groups clips into speakers and takes.
     fn arrange(name: &str, clips: Vec<Clip>, filters: &[Filter], policy: &Policy) -> Result<Self> {
         let mut people = Vec::new();
@@ -123,7 +142,7 @@ impl Population {
             people.extend(Person::of(&Vec::from_iter(own.iter().map(|&index| &clips[index])), policy, &mut left_out)?);
         }
         people.sort_by_key(|person| person.takes[0].key);
-        let real = clips.iter().filter(|clip| !is_clone(&clip.recording));
+        let real = clips.iter().filter(|clip| !clip.recording.is_clone());
         let count = |column| {
             let mut counts = BTreeMap::new();
             let values = real.clone().filter_map(|clip| clip.recording.declared(column));
@@ -144,6 +163,7 @@ impl Population {
             left_out,
             unknown: 0,
             doubles: 0,
+            trained_on: 0,
             generic: None,
         })
     }
@@ -222,6 +242,11 @@ impl Population {
         let all = self.people.len();
         let usable = self.people.iter().filter(|person| person.takes.len() > 1).count();
         let needed = self.min_speakers;
+        if usable < needed && self.trained_on > 0 {
+            let reason =
+                phrase!("refusal-population-trained-on", usable = usable, trained = self.trained_on, needed = needed);
+            return Some(Refusal::new(reason, phrase!("remedy-unadapted")));
+        }
         let reason = || match usable < all {
             true => phrase!("refusal-few-usable", speakers = all, usable = usable, needed = needed),
             false => phrase!("refusal-few-speakers", speakers = all, needed = needed),

@@ -7,7 +7,7 @@ use unguise_corpus::{Clip, Result, Take, takes};
 use unguise_features::Disguise;
 use unguise_report::Phrase;
 
-use super::condition::{generator, is_clone};
+use super::condition::generator;
 use crate::Policy;
 
 pub struct Person {
@@ -33,13 +33,13 @@ impl Person {
             notes.extend(left_out);
             takes
         };
-        let made_by = |clip: &Clip| is_clone(&clip.recording).then(|| generator(&clip.recording));
+        let made_by = |clip: &Clip| clip.recording.is_clone().then(|| generator(&clip.recording));
         let mut clones = BTreeMap::new();
         for name in BTreeSet::from_iter(clips.iter().filter_map(|clip| made_by(clip))) {
             let own = takes_of(&|clip| made_by(clip).as_ref() == Some(&name));
             clones.extend((!own.is_empty()).then_some((name, own)));
         }
-        let mut in_voice = |voice| takes_of(&|clip| clip.disguise() == voice && !is_clone(&clip.recording));
+        let mut in_voice = |voice| takes_of(&|clip| clip.disguise() == voice && !clip.recording.is_clone());
         let mut takes = in_voice(None);
         let disguised = Disguise::ALL.map(|disguise| in_voice(Some(disguise))).concat();
         if takes.is_empty() && !(disguised.is_empty() && clones.is_empty()) {

@@ -7,7 +7,7 @@ use clap::Args;
 use unguise_corpus::output::write_files;
 use unguise_formats::text::read_toml;
 use unguise_systems::adapt::{AdaptOptions, Adaptation, CallVoice, Measured, adapt, adaptable};
-use unguise_systems::installed;
+use unguise_systems::{corpora, installed};
 
 use super::arguments::Part;
 use super::session::Session;
@@ -64,7 +64,10 @@ impl Session<'_> {
         options.steps = arguments.steps.or(options.steps);
         let original = installed::find(Some(&arguments.system), context)?;
         adaptable(&original)?;
-        let recordings = self.inputs_for(arguments.out.as_deref(), &arguments.paths, &arguments.part)?;
+        let mut recordings = self.inputs_for(arguments.out.as_deref(), &arguments.paths, &arguments.part)?;
+        if arguments.paths.is_empty() {
+            recordings = corpora::default_recordings(context)?;
+        }
         let adapted = adapt(&recordings, &original, &options, context)?;
         let stored = match &arguments.out {
             Some(out) => write_files([(out, &adapted.trained.bytes)]).map(|()| format!("Wrote {}", out.display())),

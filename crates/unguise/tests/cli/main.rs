@@ -1,7 +1,7 @@
 //! Runs the real binary, on the example and on voices that the tests synthesise.
 
-mod clones;
 mod adapt;
+mod clones;
 mod compare;
 mod corpora;
 mod disguise;
