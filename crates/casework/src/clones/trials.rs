@@ -1,6 +1,6 @@
 //! The trials of the second ratio: a speaker's real speech, and clones of that speaker, against the same enrolments.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use unguise_evidence::allowance::Allowances;
 use unguise_evidence::metrics::Metrics;
@@ -14,8 +14,9 @@ use crate::reference::{Layout, trials};
 #[derive(Clone, Copy)]
 pub struct CloneTrial {
     pub speaker: usize,
-    /// Of its questioned recording.
+    /// Of its questioned recording, and of its enrolment.
     pub row: usize,
+    column: usize,
     /// Absent for real speech.
     pub generator: Option<usize>,
     /// Its part of its speaker's trials by that generator, or of its speaker's real ones.
@@ -49,6 +50,7 @@ pub fn clone_trials(rows: &[Row], layout: &Layout, calibration: &Calibration) ->
         CloneTrial {
             speaker: one.trial.speakers[0],
             row: pairs[one.index].questioned,
+            column: pairs[one.index].known,
             generator: None,
             weight: one.weight,
             speaker_score: Observation { score: one.score(observation.score, &moments), ..observation },
@@ -58,18 +60,19 @@ pub fn clone_trials(rows: &[Row], layout: &Layout, calibration: &Calibration) ->
     for (row, Row { unit, generator }) in rows.iter().enumerate().filter(|(_, row)| row.generator.is_some()) {
         for (column, known) in layout.own_units().known.iter().enumerate() {
             if let Some(speaker) = known.speaker.filter(|_| known.speaker == unit.speaker) {
-                cloned.entry((speaker, *generator)).or_default().push((row, observed(row, column)));
+                cloned.entry((speaker, *generator)).or_default().push((row, column));
             }
         }
     }
     for ((speaker, generator), own) in cloned {
         let weight = 1.0 / own.len() as f64;
-        all.extend(own.into_iter().map(|(row, speaker_score)| CloneTrial {
+        all.extend(own.into_iter().map(|(row, column)| CloneTrial {
             speaker,
             row,
+            column,
             generator,
             weight,
-            speaker_score,
+            speaker_score: observed(row, column),
         }));
     }
     all
@@ -82,6 +85,9 @@ pub fn variants(trials: &[CloneTrial]) -> Variants {
     trials.iter().for_each(|one| *totals.entry(class(one)).or_default() += one.weight);
     let mut variants = Variants::of(&Vec::from_iter(trials.iter().map(CloneTrial::trial)), &Allowances::none(), 0.0);
     variants.all.iter_mut().zip(trials).for_each(|(variant, one)| variant.weight = one.weight / totals[&class(one)]);
+    // An allowance spreads one real trial over several.
+    let real = trials.iter().filter(|one| one.generator.is_none());
+    variants.trials.same = BTreeSet::from_iter(real.map(|one| (one.row, one.column))).len();
     variants
 }
 

@@ -67,6 +67,7 @@ fn a_clone_points_at_its_victim_only_against_another_person() {
     let calibration = &findings["clones"]["calibrations"][0];
     assert_eq!(calibration["guard"], "passed");
     assert_eq!(calibration["validation"]["units"], json!({ "same": SPEAKERS, "different": SPEAKERS }));
+    assert_eq!(calibration["validation"]["trials"], json!({ "same": 2 * SPEAKERS, "different": 4 * SPEAKERS }));
     assert!(calibration["spoofed"][1]["unseen_at_least_10"].is_number());
 
     let report = lab.page("out/report.html");
