@@ -31,6 +31,12 @@ fn check_clones(name: &str, recordings: &[Recording]) -> Result<()> {
     if let Some(clone) = clones.clone().find(|clone| clone.label("speaker").is_none()) {
         return Err(clone.error("is a clone, and has no `speaker`\n  name the volunteer whom it imitates"));
     }
+    let names_a_machine = |name: String| name.contains(char::is_alphanumeric) && !NORMAL.contains(&name.as_str());
+    let is_unclear =
+        |one: &&Recording| one.label("condition").is_none() && one.declared("generator").is_some_and(names_a_machine);
+    if let Some(unclear) = recordings.iter().find(is_unclear) {
+        return Err(unclear.error("has a `generator` and no `condition`\n  write `clone` or `normal` there"));
+    }
     match BTreeSet::from_iter(clones.map(generator)).len() {
         0..=MAX_GENERATORS => Ok(()),
         count => Err(Error::input(

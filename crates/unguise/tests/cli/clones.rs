@@ -128,6 +128,8 @@ fn an_unknown_condition_never_passes_for_normal_speech() {
 
     lab.text("population.csv", "path,condition\nplain.wav,\nshout.wav,clone\n");
     lab.fails(line, "is a clone, and has no `speaker`");
+    lab.text("population.csv", "path,speaker,generator\nplain.wav,1,-\nshout.wav,1,rough\n");
+    lab.fails(line, "shout.wav\" has a `generator` and no `condition`");
     lab.audio("copy.wav", &speak(1, 5, 6.0));
     lab.text("population.csv", "path,speaker,condition\nplain.wav,1,\ncopy.wav,1,clone\n");
     lab.fails(line, "is listed as a clone, and is the same sound as");
