@@ -6,6 +6,7 @@ to the logger `unguise`.
 """
 
 from . import _native
+from ._archive import Grouping, audit, group
 from ._audio import formants, load_audio, mfcc, pitch, simulate
 from ._compare import Findings, Validation, compare, validate
 from ._display import Figure
@@ -22,16 +23,19 @@ __all__ = [
     "Evaluation",
     "Figure",
     "Findings",
+    "Grouping",
     "Recording",
     "System",
     "UnguiseError",
     "Validation",
     "ValidationDocument",
+    "audit",
     "calibrate",
     "compare",
     "embeddings",
     "evaluate",
     "formants",
+    "group",
     "load_audio",
     "mfcc",
     "pitch",

@@ -11,7 +11,7 @@ from typing import Any
 from . import _native
 from ._display import Figure, framed
 from ._native import UnguiseError
-from ._recording import Path, Sources, Table, several
+from ._recording import Path, Recording, Sources, Table, several
 from ._system import System, native
 
 
@@ -28,19 +28,23 @@ class Findings:
 
     @cached_property
     def table(self) -> Table:
-        """One row a pair, with the first columns of `lrs.csv`. A refused pair's ratios are NaN."""
+        """One row a pair, or a series and a suspect, with the first columns of `lrs.csv`. Refused ratios are NaN."""
+        names = [recording["name"] for recording in self.data["questioned"]]
         pairs = self.data["comparisons"]
+        if series := self.data.get("series"):
+            names = [one["group"] or " + ".join(names[call] for call in one["calls"]) for one in series["callers"]]
+            pairs = series["comparisons"]
         return {
-            "questioned": [self.data["questioned"][pair["questioned"]]["name"] for pair in pairs],
+            "questioned": [names[pair["questioned"]] for pair in pairs],
             "suspect": [self.data["suspects"][pair["suspect"]]["name"] for pair in pairs],
             **{key: [pair.get(key, math.nan) for pair in pairs] for key in ("log10_lr", "log10_lr_unbounded")},
-            "disguise": [pair["hypotheses"][0]["disguise"] if "hypotheses" in pair else None for pair in pairs],
+            "disguise": [pair["hypotheses"][0]["disguise"] if pair.get("hypotheses") else None for pair in pairs],
             "refusal": [
                 "{reason}; {remedy}".format(**pair["refusal"]) if "refusal" in pair else None for pair in pairs
             ],
             "verbal": [pair.get("verbal") for pair in pairs],
             "suspect_disguise": [
-                pair["hypotheses"][0]["suspect_disguise"] if "hypotheses" in pair else None for pair in pairs
+                pair["hypotheses"][0]["suspect_disguise"] if pair.get("hypotheses") else None for pair in pairs
             ],
             **{
                 f"log10_lr_{key}": [pair["ratios"][key]["log10_lr"] if "ratios" in pair else math.nan for pair in pairs]
@@ -75,6 +79,13 @@ def _filters(where: str | Iterable[str]) -> list[str]:
     return [where] if isinstance(where, str) else list(where)
 
 
+def _population(population: Sources | None, where: str | Iterable[str]) -> tuple[list[Recording], dict[str, object]]:
+    """Its recordings unless it is one path, and its table in a case file."""
+    if isinstance(population, str | os.PathLike):
+        return [], {"where": _filters(where), "path": os.fspath(population)}
+    return [] if population is None else several(population), {"where": _filters(where)}
+
+
 def compare(
     questioned: Sources,
     suspect: Sources | None = None,
@@ -88,8 +99,8 @@ def compare(
 
     Known recordings with no `speaker` are one person. With no `population`, the generic one is used, for screening.
     `where` filters it, as in "sex=m". Other keywords are those of a case file: `disguise`, `suspect_disguise`,
-    `one_speaker`, `clone_possible`, `estimator`, `propositions`, `scale`, `reference`, `examiner`, `reviewer`, `date`, `notes`,
-    `examiner_findings`, `report_language` and `letterhead`.
+    `one_speaker`, `clone_possible`, `series`, `estimator`, `propositions`, `scale`, `reference`, `examiner`,
+    `reviewer`, `date`, `notes`, `examiner_findings`, `report_language` and `letterhead`.
     """
     if suspect is None:
         if not isinstance(questioned, str | os.PathLike) or population is not None or where or case:
@@ -97,10 +108,8 @@ def compare(
         return Findings(_native.compare([[], [], []], "{}", questioned, native(system)))
     if unknown := {"format", "known"} & case.keys():
         raise TypeError(f"compare() takes no {unknown.pop()}")
-    choice: dict[str, object] = {"where": _filters(where)}
-    if isinstance(population, str | os.PathLike):
-        choice["path"], population = os.fspath(population), None
-    sides = [several(questioned), several(suspect), [] if population is None else several(population)]
+    people, choice = _population(population, where)
+    sides = [several(questioned), several(suspect), people]
     return Findings(
         _native.compare(sides, json.dumps({**case, "population": choice}, default=str), None, native(system))
     )

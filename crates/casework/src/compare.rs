@@ -9,8 +9,8 @@ use crate::describe::describe;
 use crate::findings::findings;
 use crate::phonetics::phonetics;
 use crate::reference::Reference;
-use crate::weigh::weigh;
-use crate::{Checks, Method, Request, clones, estimator};
+use crate::weigh::{Weighing, weigh};
+use crate::{Checks, Method, Request, clones, estimator, series};
 
 /// Compares every questioned recording with every suspect. No pair's result depends on the other pairs.
 pub fn compare(request: &Request, method: &Method, checks: Checks, context: &Context) -> Result<Findings> {
@@ -23,5 +23,8 @@ pub fn compare(request: &Request, method: &Method, checks: Checks, context: &Con
     let mut comparisons = weigh(&sides, &reference, &calibrations, checks, &request.scale, context)?;
     let clones = clones::weigh(&mut comparisons, &reference, request, context)?;
     let phonetics = phonetics(&sides, method, context)?;
-    Ok(Findings { clones, phonetics, ..findings(request, &sides, &reference, calibrations, comparisons) })
+    let weighing =
+        Weighing { sides: &sides, reference: &reference, calibrations: &calibrations, scale: &request.scale };
+    let series = series::pool(request, &comparisons, &weighing, context)?;
+    Ok(Findings { clones, phonetics, series, ..findings(request, &sides, &reference, calibrations, comparisons) })
 }

@@ -99,10 +99,13 @@ pub fn findings(
         phrases: Default::default(),
         screenings: sides.questioned.iter().flat_map(|described| described.screenings.clone()).collect(),
         suspects: sides.known.iter().map(suspect).collect(),
-        cautions: cautions(sides, reference, &calibrations),
+        cautions: (sides.known.iter().flat_map(|described| described.side.cautions.clone()))
+            .chain(cautions(sides, reference, &calibrations))
+            .collect(),
         calibrations,
         clones: Default::default(),
         comparisons,
         phonetics: None,
+        series: None,
     }
 }

@@ -4,6 +4,7 @@
 //! `weigh`. What they work with is a [`Method`], and every number that was chosen for them is in its [`Policy`].
 
 mod admit;
+pub mod audit;
 pub mod builtin;
 mod calibrate;
 mod case;
@@ -13,7 +14,9 @@ mod conditions;
 mod describe;
 mod estimator;
 mod findings;
+pub mod group;
 pub mod inspect;
+mod likeness;
 mod method;
 pub mod phonetics;
 mod policy;
@@ -21,6 +24,7 @@ mod population;
 pub mod record;
 mod reference;
 mod request;
+mod series;
 mod setting;
 mod sides;
 pub mod stationery;

@@ -49,6 +49,13 @@ policy! {
     joined_share: f64 = 0.4,
     /// A recording with less speech than a syllable or two is left out.
     scrap_s: f64 = 0.3,
+    /// Whether two recordings have one voice is judged beside each one's scores against this nearest share of others.
+    level_share: f64 = 0.25,
+    /// One recording in so many is expected to be another person's. That is more than lists hold, since a stray that
+    /// is missed costs more than a sound recording that is left out.
+    recordings_to_a_stray: f64 = 20.0,
+    /// A suspect whose recordings have no majority is refused only if two voices are this much more probable than one.
+    two_suspects_odds: f64 = 100.0,
 
     // Describing.
 
@@ -162,6 +169,9 @@ policy! {
     /// A mixture of voices is validated with each true voice's share rounded to one in so many, so that cases with
     /// nearly the same screening share a validation.
     share_steps: u8 = 4,
+    /// A series is refused if one call speaks this strongly for the suspect and another as strongly against. Fewer
+    /// than one in so many of the suspect's own calls can.
+    discord_ratio: f64 = 20.0,
     /// A side with this many times the speech of the population's is told so, since its ratio may be understated.
     speech_shortfall: f64 = 2.0,
     /// Up to this many pairs get a sensitivity table, which moves no ratio. More would not be read.
@@ -184,6 +194,11 @@ impl Policy {
     pub(crate) fn joining(&self) -> Joining {
         let Policy { min_speech_s, joined_s, joined_share, scrap_s, .. } = *self;
         Joining { min_speech_s, joined_s, joined_share, scrap_s }
+    }
+
+    /// The odds against a stray among so many of one person's `takes`.
+    pub(crate) fn stray_odds(&self, takes: usize) -> f64 {
+        (self.recordings_to_a_stray / takes as f64).max(1.0)
     }
 
     pub fn screening(&self) -> Rules {

@@ -21,6 +21,8 @@ pub struct Request {
     pub clone_possible: bool,
     /// An installed detector of clones is left out, as when findings that were made without one are replayed.
     pub without_detector: bool,
+    /// The questioned recordings are one person's, or one person's for each `group` that they name.
+    pub series: bool,
     pub details: Details,
     pub scale: VerbalScale,
 }

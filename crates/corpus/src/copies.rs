@@ -1,6 +1,6 @@
 //! Finds the clips that hold the same utterance as another: the same file, or a cut or recoded copy of it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use rayon::prelude::*;
 use unguise_features::FingerprintIndex;
@@ -33,6 +33,18 @@ impl<'a> Copies<'a> {
     }
 }
 
+/// Orders the `clips` by their content, the longest first, and gives each two that hold the same utterance, in order.
+pub fn copy_pairs(clips: &mut [Clip]) -> BTreeSet<[usize; 2]> {
+    clips.sort_by_cached_key(|clip| {
+        (std::cmp::Reverse(clip.survey.net_speech_s.to_bits()), clip.survey.content, clip.recording.id())
+    });
+    let copies = Copies::among(&*clips);
+    let found: Vec<Vec<usize>> = clips.par_iter().map(|clip| copies.of(clip)).collect();
+    // A search is not quite symmetric, so a find in either direction counts.
+    let pairs = found.iter().enumerate().flat_map(|(a, others)| others.iter().map(move |&b| [a.min(b), a.max(b)]));
+    pairs.filter(|[a, b]| a != b).collect()
+}
+
 /// The clips in an order set by their content, less the shorter of any two copies, and a note on each one left out.
 /// Copies that are said to be of different speakers are an error.
 pub fn without_copies(
@@ -42,24 +54,16 @@ pub fn without_copies(
     if clips.len() == 1 {
         return Ok((clips, Vec::new()));
     }
-    clips.sort_by_cached_key(|clip| {
-        (std::cmp::Reverse(clip.survey.net_speech_s.to_bits()), clip.survey.content, clip.recording.id())
-    });
-    let copies = Copies::among(&clips);
-    let found: Vec<Vec<usize>> = clips.par_iter().map(|clip| copies.of(clip)).collect();
-    // A search is not quite symmetric, so a find in either direction counts.
     let mut originals = vec![None; clips.len()];
-    for (a, b) in
-        found.iter().enumerate().flat_map(|(a, others)| others.iter().map(move |&b| (a, b))).filter(|(a, b)| a != b)
-    {
-        let (original, copy) = (&clips[a.min(b)].recording, &clips[a.max(b)].recording);
+    for [first, second] in copy_pairs(&mut clips) {
+        let (original, copy) = (&clips[first].recording, &clips[second].recording);
         if speaker(original) != speaker(copy) {
             return Err(copy.error(format!(
                 "holds the same speech as \"{}\", which is listed as another speaker\n  remove one of them",
                 original.id()
             )));
         }
-        originals[a.max(b)].get_or_insert(phrase!("note-copy", name = copy.id(), original = original.id()));
+        originals[second].get_or_insert(phrase!("note-copy", name = copy.id(), original = original.id()));
     }
     let kept = clips.into_iter().zip(&originals).filter(|(_, note)| note.is_none()).map(|(clip, _)| clip).collect();
     Ok((kept, originals.into_iter().flatten().collect()))

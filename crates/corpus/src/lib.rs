@@ -25,7 +25,7 @@ mod treatment;
 
 pub use clip::{Clip, Source, Survey, line_of, speech_weighted, survey, tracked};
 pub use context::{Context, Monitor};
-pub use copies::{Copies, without_copies};
+pub use copies::{Copies, copy_pairs, without_copies};
 pub use digest::Digest;
 pub use error::{Error, Result, some_of};
 pub use long_term::long_term;

@@ -1,5 +1,6 @@
 //! The native module of the Python package. `python/unguise` checks and shapes what goes in and comes out.
 
+mod archive;
 mod audio;
 mod call;
 mod evidence;
@@ -13,6 +14,8 @@ use pyo3::prelude::*;
 mod _native {
     use pyo3::prelude::*;
 
+    #[pymodule_export]
+    use crate::archive::{Grouping, audit, group};
     #[pymodule_export]
     use crate::audio::{features, formants, load_audio, pitch, simulate};
     #[pymodule_export]

@@ -41,7 +41,7 @@ pub struct Findings {
     /// Of each questioned recording that has enough speech.
     pub screenings: Vec<Option<Screening>>,
     pub suspects: Vec<Suspect>,
-    /// Where the population could not be brought to a side, in sentences.
+    /// Where a suspect's recordings differ, or the population could not be brought to a side, in sentences.
     pub cautions: Vec<Phrase>,
     pub calibrations: Vec<Calibrated>,
     #[serde(default)]
@@ -50,6 +50,9 @@ pub struct Findings {
     /// Given for a few pairs only.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub phonetics: Option<crate::Phonetics>,
+    /// The result, if the questioned recordings are taken to be one person's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub series: Option<crate::Series>,
 }
 
 /// What turns scores into likelihood ratios.
@@ -302,7 +305,7 @@ impl Findings {
 
     /// The messages behind its sentences, whether it was read or has just been made. Every [`Phrase`] is listed here.
     pub fn all_phrases(&self) -> Phrases {
-        let refusals = self.comparisons.iter().filter_map(|pair| pair.outcome.refusal());
+        let refusals = self.comparisons.iter().chain(self.results()).filter_map(|pair| pair.outcome.refusal());
         let phrases = (self.cautions.iter())
             .chain(self.population.phrases())
             .chain(self.exhibits().flat_map(|exhibit| &exhibit.notes))

@@ -12,16 +12,15 @@ use crate::{CloneCalibrated, Comparison, Findings, Messages, Phonetics, Screenin
 /// Up to this many pairs each get a full statement and a mark in the figures. More are listed in a table.
 pub const FEW_PAIRS: usize = 12;
 /// The first page has room for this many pairs.
-const FOREMOST_PAIRS: usize = 6;
+pub(crate) const FOREMOST_PAIRS: usize = 6;
 /// The table lists this many pairs, strongest first; `lrs.csv` has them all.
-const LISTED_PAIRS: usize = 2_000;
+pub(crate) const LISTED_PAIRS: usize = 2_000;
 /// With many pairs, more calibrations than this are listed in a table, without their figures.
 const DRAWN_CALIBRATIONS: usize = 12;
 
 /// So many pairs, from the highest ratio down.
-fn highest(findings: &Findings, count: usize) -> Vec<&Comparison> {
+pub(crate) fn highest(mut pairs: Vec<&Comparison>, count: usize) -> Vec<&Comparison> {
     let strength = |pair: &Comparison| pair.outcome.log10_lr().map_or(f64::MIN, LogLr::log10);
-    let mut pairs = Vec::from_iter(&findings.comparisons);
     pairs.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
     pairs.truncate(count);
     pairs
@@ -32,8 +31,10 @@ pub fn render(findings: &Findings) -> String {
     let messages = Messages::new(&findings.details.language);
     let phrases = findings.all_phrases();
     let few = findings.comparisons.len() <= FEW_PAIRS;
-    let listed = if few { findings.comparisons.iter().collect() } else { highest(findings, LISTED_PAIRS) };
-    let foremost = if listed.len() <= FOREMOST_PAIRS { listed.clone() } else { highest(findings, FOREMOST_PAIRS) };
+    let all = Vec::from_iter(&findings.comparisons);
+    let listed = if few { all } else { highest(all, LISTED_PAIRS) };
+    let foremost =
+        if listed.len() <= FOREMOST_PAIRS { listed.clone() } else { highest(listed.clone(), FOREMOST_PAIRS) };
     let scale = findings.scale.clone();
     let grade_of = move |ratio: Serde<LogLr>| scale.grade(ratio.0).map(|grade| grade.words.clone());
     let drawn = if findings.calibrations.len() <= DRAWN_CALIBRATIONS || few { &findings.calibrations[..] } else { &[] };
@@ -96,6 +97,7 @@ pub fn render(findings: &Findings) -> String {
         pairs => Serde(&listed),
         pair_count => findings.comparisons.len(),
         refused_count => findings.comparisons.iter().filter(|pair| pair.weighed().is_none()).count(),
+        series => crate::series::values(findings, &messages),
         few,
     };
     page("report.html", values, messages, phrases)

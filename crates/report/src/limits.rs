@@ -28,11 +28,13 @@ impl Limits {
     pub fn of(findings: &Findings, phrases: &Phrases) -> Self {
         let count =
             |applies: &dyn Fn(&Comparison) -> bool| findings.comparisons.iter().filter(|pair| applies(pair)).count();
+        let of_results =
+            |applies: &dyn Fn(&Comparison) -> bool| findings.results().into_iter().filter(|pair| applies(pair)).count();
         let allows_for_fit = findings.estimator == Estimator::Logistic;
         let is_simulated = |index: usize| findings.calibrations[index].simulated;
         Limits {
-            bounded: count(&|pair| pair.weighed().is_some_and(|(evidence, _)| evidence.bounded)),
-            poor_fit: count(&|pair| {
+            bounded: of_results(&|pair| pair.weighed().is_some_and(|(evidence, _)| evidence.bounded)),
+            poor_fit: of_results(&|pair| {
                 allows_for_fit && pair.weighed().is_some_and(|(evidence, _)| evidence.mismatch_chance >= POOR_FIT)
             }),
             simulated: count(&|pair| pair.hypotheses().iter().any(|one| one.calibration.is_some_and(is_simulated))),

@@ -19,6 +19,8 @@ pub struct Side {
     pub notes: Vec<Phrase>,
     /// The examiner has found that each recording holds one speaker.
     pub one_speaker: bool,
+    /// What the conclusion must say of it.
+    pub cautions: Vec<Phrase>,
     pub refusal: Option<Refusal>,
 }
 
@@ -29,7 +31,17 @@ impl Side {
         let (takes, scraps) = takes(&Vec::from_iter(&distinct), &policy.joining());
         let exhibits = clips.iter().map(Clip::exhibit).collect();
         let notes = [copies, scraps].concat();
-        Ok(Side { role, name: name.into(), clips, exhibits, takes, notes, one_speaker: false, refusal: None })
+        Ok(Side {
+            role,
+            name: name.into(),
+            clips,
+            exhibits,
+            takes,
+            notes,
+            one_speaker: false,
+            cautions: Vec::new(),
+            refusal: None,
+        })
     }
 
     /// The clips that its takes are made of.

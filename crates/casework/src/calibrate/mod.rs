@@ -9,7 +9,7 @@ use unguise_report::Calibrated;
 
 use crate::reference::Reference;
 pub use cell::{Calibration, failure};
-pub use mixture::ValidatedMixture;
+pub use mixture::{Host, ValidatedMixture};
 
 /// One for each of a reference's cells, and for each of its mixtures.
 pub struct Calibrations {

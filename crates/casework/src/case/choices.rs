@@ -19,6 +19,17 @@ pub enum SystemChoice {
     Loaded(System),
 }
 
+impl SystemChoice {
+    /// The system for some `recordings`.
+    pub(crate) fn open(&self, recordings: &[Recording], context: &Context) -> Result<System> {
+        match self {
+            SystemChoice::Loaded(system) => Ok(system.clone()),
+            SystemChoice::Named(name) => installed::find(Some(name), context),
+            SystemChoice::Best => installed::find_for(recordings, None, context),
+        }
+    }
+}
+
 impl From<Option<String>> for SystemChoice {
     fn from(name: Option<String>) -> Self {
         name.map_or(SystemChoice::Best, SystemChoice::Named)
@@ -59,11 +70,9 @@ impl PopulationChoice {
     pub fn open(&self, system: &SystemChoice, context: &Context) -> Result<(Population, System)> {
         let recordings = if self.is_generic() { Vec::new() } else { self.list(context)? };
         let system = match system {
-            SystemChoice::Loaded(system) => system.clone(),
-            SystemChoice::Named(name) => installed::find(Some(name), context)?,
             // Only the built-in system knows the generic population.
             SystemChoice::Best if self.is_generic() => unguise_systems::builtin::system()?,
-            SystemChoice::Best => installed::find_for(&recordings, None, context)?,
+            chosen => chosen.open(&recordings, context)?,
         };
         let policy = &Policy::default();
         let name = self.name.clone().or(self.path.as_ref().map(|path| path.display().to_string()));

@@ -81,6 +81,8 @@ pub struct CaseFile {
     pub one_speaker: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub clone_possible: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub series: bool,
     pub propositions: Propositions,
     pub questioned: Vec<Item>,
     pub known: Vec<Item>,
@@ -186,7 +188,8 @@ impl CaseFile {
 
     /// Its options, for these recordings.
     pub fn request(&self, questioned: Vec<Recording>, known: Vec<Recording>, details: Details) -> Request {
-        let CaseFile { scale, disguise, suspect_disguise, estimator, one_speaker, clone_possible, .. } = self.clone();
+        let CaseFile { scale, disguise, suspect_disguise, estimator, one_speaker, clone_possible, series, .. } =
+            self.clone();
         Request {
             questioned,
             known,
@@ -196,6 +199,7 @@ impl CaseFile {
             one_speaker,
             clone_possible,
             without_detector: false,
+            series,
             details,
             scale,
         }

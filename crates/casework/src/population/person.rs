@@ -27,6 +27,11 @@ impl Person {
         if sexes.len() > 1 {
             return Err(clips[0].recording.error("is of a speaker whose rows give different values of `sex`"));
         }
+        Ok(Self::of_sex(sexes.first().copied(), clips, policy, notes))
+    }
+
+    /// The same, whatever sex the `clips` declare.
+    pub fn of_sex(sex: Option<&str>, clips: &[&Clip], policy: &Policy, notes: &mut Vec<Phrase>) -> Option<Self> {
         let mut takes_of = |is_kind: &dyn Fn(&Clip) -> bool| {
             let own = Vec::from_iter(clips.iter().copied().filter(|clip| is_kind(clip)));
             let (takes, left_out) = takes(&own, &policy.joining());
@@ -48,7 +53,7 @@ impl Person {
         if let [only] = &takes[..] {
             takes = only.halves(policy.min_speech_s).map_or(takes.clone(), Vec::from);
         }
-        Ok((!takes.is_empty()).then(|| Person { sex: sexes.first().map(|&sex| sex.into()), takes, disguised, clones }))
+        (!takes.is_empty()).then(|| Person { sex: sex.map(String::from), takes, disguised, clones })
     }
 
     /// Whether some of the takes are declared to be from different days.

@@ -32,8 +32,9 @@ const COLUMNS: [&str; 15] = [
 
 /// The bytes of `lrs.csv`.
 pub fn table(findings: &Findings) -> Vec<u8> {
-    let rows = findings.comparisons.iter().map(|comparison| {
-        let exhibit = &findings.questioned[comparison.questioned];
+    let rows = findings.results().into_iter().map(|comparison| {
+        let exhibit = findings.series.is_none().then(|| &findings.questioned[comparison.questioned]);
+        let name = exhibit.map_or_else(|| findings.questioned_name(comparison), |exhibit| exhibit.name.clone());
         let (ratios, refusal, verbal) = match &comparison.outcome {
             Outcome::Weighed { evidence, verbal, .. } => {
                 let [low, high] = evidence.interval.map_or([None; 2], |ends| ends.map(Some));
@@ -53,10 +54,12 @@ pub fn table(findings: &Findings) -> Vec<u8> {
             .as_ref()
             .map_or(Default::default(), |both| both.log10_lrs().map(|ratio| format!("{:.6}", ratio.log10())));
         let text = |text: &str| text_cell(text).into_owned();
-        let [channel, start, end] = [exhibit.channel as f64, exhibit.start_s, exhibit.end_s()].map(|x| x.to_string());
+        let [channel, start, end] = exhibit.map_or(Default::default(), |exhibit| {
+            [exhibit.channel as f64, exhibit.start_s, exhibit.end_s()].map(|x| x.to_string())
+        });
         let suspect = text(&findings.suspects[comparison.suspect].name);
         [
-            text(&exhibit.name),
+            text(&name),
             suspect,
             lr,
             unbounded,

@@ -156,6 +156,7 @@ fn request(old: &Findings, finder: &Finder, context: &Context) -> Result<Request
         one_speaker: old.one_speaker,
         clone_possible: old.clones.possible,
         without_detector: old.clones.detector.is_none(),
+        series: old.series.is_some(),
         details: old.details.clone(),
         scale: old.scale.clone(),
     })

@@ -71,6 +71,11 @@ impl Mixture {
         Some(Mixture(parts))
     }
 
+    /// One cell alone, as a mixture of one.
+    pub fn only(cell: CellId) -> Self {
+        Mixture(vec![Part { steps: 1, cell }])
+    }
+
     /// The cells whose trials validate it, each with its share.
     pub fn truths(&self) -> impl Iterator<Item = (CellId, f64)> {
         let total: u8 = self.0.iter().map(|part| part.steps).sum();

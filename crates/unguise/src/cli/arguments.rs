@@ -46,6 +46,10 @@ pub enum Command {
     Replay(Replay),
     /// Measure a system on a population, as a comparison would calibrate on it, or write a validation document
     Validate(Validate),
+    /// Weigh every pair of some recordings, and propose which are one person's
+    Group(super::archive::Group),
+    /// Look for mistakes in a population or an archive: wrong names and sexes, copies, too little speech
+    Audit(super::archive::Audit),
     /// Show each recording's format, repairs, net speech, quality, F0 and disguise screening
     Inspect(Recordings),
     /// Find who speaks when, as a TextGrid or RTTM to check and correct
@@ -171,12 +175,15 @@ pub struct Compare {
     /// The known voice, likewise [default: auto]
     #[arg(long, value_name = "KIND", value_parser = disguise_choice())]
     pub suspect_disguise: Option<DisguiseChoice>,
-    /// Take each recording to hold one speaker, even if a second voice is found in it
+    /// Take each recording to hold one speaker, and a suspect's recordings one person, whatever the checks find
     #[arg(long)]
     pub one_speaker: bool,
     /// A machine may have imitated the suspect: refuse unless the population has clones to weigh that with
     #[arg(long)]
     pub clone_possible: bool,
+    /// Take the questioned recordings to be one person's, and give one ratio a suspect
+    #[arg(long)]
+    pub series: bool,
     /// What gives the ratio: logistic calibration, or the 2004 paper's estimator [default: logistic]
     #[arg(long, value_parser = named::<Estimator>(&["logistic", "2004"]))]
     pub estimator: Option<Estimator>,
@@ -229,7 +236,7 @@ fn disguise() -> impl TypedValueParser<Value = Disguise> {
         .map(|name| Disguise::named(&name).expect("clap checked the name"))
 }
 
-fn disguise_choice() -> impl TypedValueParser<Value = DisguiseChoice> {
+pub fn disguise_choice() -> impl TypedValueParser<Value = DisguiseChoice> {
     PossibleValuesParser::new(DisguiseChoice::names()).try_map(DisguiseChoice::try_from)
 }
 

@@ -43,6 +43,7 @@ impl Session<'_> {
         case.request.estimator = arguments.estimator.unwrap_or(case.request.estimator);
         case.request.one_speaker |= arguments.one_speaker;
         case.request.clone_possible |= arguments.clone_possible;
+        case.request.series |= arguments.series;
         if let Some(path) = &arguments.scale {
             case.request.scale = unguise_casework::read_scale(path)?;
         }
@@ -62,7 +63,7 @@ impl Session<'_> {
         if self.json {
             self.context.monitor.note(&format!("Report: {}", out.join("report.html").display()));
         }
-        Ok(if matches!(&findings.comparisons[..], [only] if only.weighed().is_none()) { REFUSED } else { DONE })
+        Ok(if matches!(&findings.results()[..], [only] if only.weighed().is_none()) { REFUSED } else { DONE })
     }
 
     pub fn replay(&self, arguments: Replay) -> Result<u8> {

@@ -1,5 +1,6 @@
 //! The command line: parses a request, calls one workflow, and renders its result.
 
+mod archive;
 mod arguments;
 mod casework;
 mod clones;
@@ -9,6 +10,7 @@ mod progress;
 mod recordings;
 mod render;
 mod research;
+mod series;
 mod session;
 mod stationery;
 mod validation;
@@ -50,6 +52,8 @@ fn run(matches: &ArgMatches, progress: &progress::Progress) -> anyhow::Result<u8
         Command::Compare(arguments) => return session.compare(arguments),
         Command::Replay(arguments) => return session.replay(arguments),
         Command::Validate(arguments) => return session.validate(arguments),
+        Command::Group(arguments) => session.group(arguments),
+        Command::Audit(arguments) => session.audit(arguments),
         Command::Serve(arguments) => session.serve(arguments),
         Command::Systems(arguments) => session.systems(arguments),
         Command::Corpora(arguments) => session.corpora(arguments),

@@ -21,9 +21,10 @@ use super::clones;
 const SHOWN_PAIRS: usize = 20;
 
 /// How the command line does what a remedy asks, by the remedy's message.
-const REMEDIES: [(&str, &str); 5] = [
+const REMEDIES: [(&str, &str); 6] = [
     ("remedy-filter-speaker", "--where speaker!=NAME"),
     ("remedy-mark-speaker", "`unguise speakers` proposes regions, and --one-speaker overrules"),
+    ("strays-remedy", "--one-speaker overrules"),
     ("remedy-check-file", "`unguise inspect` shows them"),
     ("remedy-population-disguise", "give --population"),
     ("remedy-population-room", "give --population"),
@@ -67,7 +68,7 @@ fn hypothesis(findings: &Findings, hypothesis: &Hypothesis) -> String {
 }
 
 fn comparison(findings: &Findings, pair: &Comparison) -> String {
-    let title = format!("{} against {}", findings.questioned[pair.questioned].id, findings.suspects[pair.suspect].name);
+    let title = format!("{} against {}", findings.questioned_name(pair), findings.suspects[pair.suspect].name);
     match &pair.outcome {
         Outcome::Refused { refusal: reason } => format!("{title}\n{}\n", refusal(reason)),
         Outcome::Weighed { evidence, verbal, calibration, hypotheses } => {
@@ -75,7 +76,7 @@ fn comparison(findings: &Findings, pair: &Comparison) -> String {
             let interval = interval
                 .map(|[low, high]| format!("; 95 % interval {low} to {high}"))
                 .unwrap_or("; no interval".into());
-            let validation = &findings.calibrations[*calibration].validation.performance;
+            let validation = &findings.validation(*calibration).performance;
             let limits = [
                 (evidence.bounded, "held at the validation's bound"),
                 (evidence.mismatch_chance >= 0.5, "allows for a population that may not fit"),
@@ -93,7 +94,8 @@ fn comparison(findings: &Findings, pair: &Comparison) -> String {
 }
 
 pub fn findings(findings: &Findings, out: &Path) -> String {
-    let (propositions, pairs) = (&findings.details.propositions, &findings.comparisons);
+    let propositions = &findings.details.propositions;
+    let pairs = findings.results();
     let head = labelled([
         ("Same speaker", propositions.same.clone()),
         ("Different speaker", propositions.different.clone()),
@@ -108,8 +110,13 @@ pub fn findings(findings: &Findings, out: &Path) -> String {
         let refused = pairs.iter().filter(|pair| pair.weighed().is_none()).count();
         format!("{} pairs, {refused} refused: {}\n\n", pairs.len(), out.join("lrs.csv").display())
     };
-    let cautions: String =
-        findings.cautions.iter().map(|caution| labelled([("Caution", caution.to_string())])).collect();
+    let cautions: String = findings
+        .cautions
+        .iter()
+        .map(ToString::to_string)
+        .chain(super::series::caution(findings))
+        .map(|caution| labelled([("Caution", caution)]))
+        .collect();
     format!("{head}\n{body}{cautions}{}", labelled([("Report", out.join("report.html").display().to_string())]))
 }
 

@@ -1,5 +1,6 @@
 //! Runs the real binary, on the example and on voices that the tests synthesise.
 
+mod audit;
 mod clones;
 mod compare;
 mod corpora;
@@ -13,6 +14,7 @@ mod phonetics;
 mod replay;
 mod reports;
 mod research;
+mod series;
 mod sides;
 mod studies;
 mod systems;
