@@ -1,6 +1,7 @@
 //! Runs the real binary, on the example and on voices that the tests synthesise.
 
 mod adapt;
+mod audit;
 mod clones;
 mod compare;
 mod corpora;
@@ -14,6 +15,7 @@ mod phonetics;
 mod replay;
 mod reports;
 mod research;
+mod series;
 mod sides;
 mod studies;
 mod systems;
