@@ -6,6 +6,7 @@ import { stop } from "./signal/player.js";
 import { cases } from "./steps/cases.js";
 import { compare } from "./steps/compare.js";
 import { disguise } from "./steps/disguise.js";
+import { laboratory } from "./steps/laboratory.js";
 import { listen } from "./steps/listen.js";
 import { population } from "./steps/population.js";
 import { recordings } from "./steps/recordings.js";
@@ -27,6 +28,7 @@ const STEPS = [
   { name: "Disguise", start: disguise },
   { name: "Population", start: population },
   { name: "Compare", start: compare },
+  { name: "Laboratory", start: laboratory },
 ];
 
 /** @type {{ path?: string, store?: Store, error?: unknown }} */

@@ -36,6 +36,12 @@ interface CaseFile {
   disguise?: string;
   suspect_disguise?: string;
   one_speaker?: boolean;
+  series?: boolean;
+  clone_possible?: boolean;
+  reviewer?: string | null;
+  examiner_findings?: string | null;
+  report_language?: string | null;
+  letterhead?: string | null;
   propositions: { same: string; different: string };
   questioned: Item[];
   known: Item[];
@@ -44,7 +50,7 @@ interface CaseFile {
 interface Start {
   folders: string[];
   cases: { path: string; reference: string | null; problem: string | null }[];
-  systems: string[];
+  languages: string[];
   disguises: string[];
   lines: string[];
 }
@@ -59,6 +65,7 @@ interface Source {
   path: string;
   wide: boolean;
   channel: number;
+  formants?: boolean;
 }
 interface Extent {
   /** The channel to show if none is chosen. */
@@ -127,6 +134,8 @@ interface Pair {
     interval: [string, string] | null;
     verbal: string;
     bounded: boolean;
+    /** Against another person, and against a clone. */
+    both: [string, string] | null;
     hypotheses: Hypothesis[];
   } | null;
 }
@@ -136,22 +145,49 @@ interface Found {
   changed: string[];
   pairs: Pair[];
   count: number;
+  separate_calls: boolean;
   generic: boolean;
   days: string[];
+}
+/** What an audit found. */
+interface Fault {
+  kind: "unreadable" | "copy" | "little_speech" | "stray" | "two_people" | "two_names" | "wrong_sex";
+  paths: string[];
+  speakers: string[];
+  cause?: string;
+}
+type Task = "compare" | "fit" | "group" | "audit" | "validate" | "install" | "adapt";
+type ResultKind = "case" | "group" | "audit" | "validation";
+/** A result beside the case. */
+interface Kept {
+  changed: string[];
+  folder: string;
+  number: number;
+  files: string[];
+  faults: Fault[] | null;
+}
+interface Measured {
+  voice: "normal" | "simulated" | "real";
+  speakers: number;
+  before: { eer: number; min_cllr: number };
+  after: { eer: number; min_cllr: number };
 }
 interface Status {
   revision: string;
   progress: {
     running: boolean;
-    fit: boolean;
+    task: Task | null;
     stage: string;
     done: number;
     total: number;
+    notes: string[];
     cancelled: boolean;
     error: string | null;
   };
   fit: Found | null;
-  result: (Found & { folder: string; number: number }) | null;
+  results: { [kind in ResultKind]?: Kept } & { case?: Found };
+  systems: string[];
+  adaptation: { assessment: { measured: Measured[] } } | null;
 }
 interface Replies {
   start: Start;

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
-use unguise_casework::{Case, CaseFile, Policy, SystemChoice};
+use unguise_casework::{CaseFile, Policy, SystemChoice};
 use unguise_corpus::recording::Filter;
 use unguise_corpus::{Context, Digest, Recording, Result};
 use unguise_systems::installed;
@@ -13,6 +13,8 @@ use unguise_systems::installed;
 use crate::stamp::Stamp;
 
 const PROGRAM: &str = "the program";
+const CASE: &str = "the case";
+const RECORDINGS: &str = "the recordings";
 
 /// Each part by the name that the page shows. One that cannot be read has no hash.
 #[derive(Clone, Serialize, Deserialize)]
@@ -22,6 +24,13 @@ impl Inputs {
     /// For a result from a version that recorded none.
     pub fn unknown() -> Self {
         Inputs([(PROGRAM.into(), None)].into())
+    }
+
+    /// For work on the population alone.
+    pub fn without_the_case(&self) -> Self {
+        let mut inputs = self.clone();
+        inputs.0.retain(|name, _| ![CASE, RECORDINGS].contains(&name.as_str()));
+        inputs
     }
 
     /// The names of the parts that are different `now`.
@@ -73,22 +82,22 @@ impl Hashes {
         let program = (env!("CARGO_PKG_VERSION"), unguise_systems::SOURCE_DIGEST, Policy::default());
         let case = file.case(path, context).ok();
         let recordings = case.as_ref().map(|case| [&case.request.questioned[..], &case.request.known].concat());
-        let mut parts = vec![
-            ("the case", Some(Digest::of(file))),
-            ("the recordings", recordings.and_then(|recordings| self.of_recordings(&recordings, context).ok())),
+        let parts = [
+            (CASE, Some(Digest::of(file))),
+            (RECORDINGS, recordings.and_then(|recordings| self.of_recordings(&recordings, context).ok())),
             ("the population", self.of_population(file, path, context).ok()),
+            ("the system", of_system(file, path, context).ok()),
             (PROGRAM, Some(Digest::of(&program))),
         ];
-        parts.extend(case.map(|case| ("the system", of_system(case, context).ok())));
         Inputs(parts.into_iter().map(|(name, digest)| (name.into(), digest)).collect())
     }
 }
 
-fn of_system(case: Case, context: &Context) -> Result<Digest> {
-    let system = match case.system {
+fn of_system(file: &CaseFile, path: &Path, context: &Context) -> Result<Digest> {
+    let system = match file.system(path) {
         SystemChoice::Loaded(system) => system,
         SystemChoice::Named(name) => installed::find(Some(&name), context)?,
-        SystemChoice::Best if case.population.is_generic() => unguise_systems::builtin::system()?,
+        SystemChoice::Best if file.population.is_generic() => unguise_systems::builtin::system()?,
         SystemChoice::Best => installed::find(None, context)?,
     };
     Ok(system.sha256)

@@ -5,6 +5,7 @@ mod cases;
 mod guard;
 mod inputs;
 mod page;
+mod progress;
 mod remedies;
 mod reply;
 mod results;
@@ -12,6 +13,7 @@ mod routes;
 mod runs;
 mod stamp;
 mod summary;
+mod tasks;
 mod view;
 
 use std::net::{Ipv4Addr, TcpListener};

@@ -3,11 +3,12 @@
 use unguise_corpus::Error;
 
 /// The first whose words occur in a remedy replaces it.
-const ON_THE_PAGE: [(&str, &str); 5] = [
+const ON_THE_PAGE: [(&str, &str); 6] = [
     ("--where", "narrow it with a filter under “Population”"),
     ("--population", "choose a folder or a manifest of your own under “Population”"),
     ("`channel` column", "pick one under “Listen and mark”, or for a manifest's recording in a `channel` column"),
     ("--channel", "pick one under “Listen and mark”"),
+    ("unguise systems pull campplus", "install it under “Laboratory”"),
     ("unguise systems list", "choose another system under “Compare”"),
 ];
 

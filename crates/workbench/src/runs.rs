@@ -1,42 +1,27 @@
-//! Comparisons that run in the background, one a case.
+//! Tasks that run in the background, one a case, and what they have found.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use serde::Serialize;
-use unguise_corpus::{Context, Digest, Error, Monitor, Result};
+use serde_json::Value;
+use unguise_corpus::{Context, Digest, Error, Result};
+use unguise_systems::adapt::Adaptation;
+use unguise_systems::installed;
 
 use crate::cases::{self, Opened};
-use crate::inputs::{Hashes, Inputs};
-use crate::remedies::message;
-use crate::results::{self, Kept};
+use crate::inputs::Hashes;
+use crate::progress::{Progress, Watch, locked};
+use crate::results::{Kept, Kind};
 use crate::summary::Summary;
-
-#[derive(Clone, Default, Serialize)]
-struct Progress {
-    running: bool,
-    /// Whether only the population's fit is wanted.
-    fit: bool,
-    stage: String,
-    done: u64,
-    total: u64,
-    cancelled: bool,
-    error: Option<String>,
-}
-
-/// A check of the population's fit, which leaves no files.
-#[derive(Clone)]
-struct Checked {
-    inputs: Inputs,
-    summary: Summary,
-}
+use crate::tasks::{Remembered, Task, Work};
 
 #[derive(Default)]
 struct Run {
-    progress: Mutex<Progress>,
-    checked: Mutex<Option<Checked>>,
+    watch: Watch,
+    remembered: Mutex<Remembered>,
 }
 
 #[derive(Serialize)]
@@ -44,15 +29,19 @@ struct Found {
     /// The inputs that are no longer what they were.
     changed: Vec<String>,
     #[serde(flatten)]
-    summary: Summary,
+    summary: Option<Summary>,
 }
 
 #[derive(Serialize)]
 struct LastResult {
     number: u32,
     folder: PathBuf,
+    /// Those that the page may fetch.
+    files: &'static [&'static str],
     #[serde(flatten)]
     found: Found,
+    /// What an audit found.
+    faults: Option<Value>,
 }
 
 #[derive(Serialize)]
@@ -61,7 +50,9 @@ pub struct Status {
     revision: Digest,
     progress: Progress,
     fit: Option<Found>,
-    result: Option<LastResult>,
+    results: BTreeMap<Kind, LastResult>,
+    systems: Vec<String>,
+    adaptation: Option<Adaptation>,
 }
 
 #[derive(Default)]
@@ -70,46 +61,15 @@ pub struct Runs {
     hashes: Arc<Hashes>,
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-impl Monitor for Run {
-    fn start(&self, stage: &str, total: u64) {
-        let mut progress = locked(&self.progress);
-        progress.stage = stage.into();
-        progress.done = 0;
-        progress.total = total;
-    }
-
-    fn advance(&self, steps: u64) {
-        locked(&self.progress).done += steps;
-    }
-
-    fn cancelled(&self) -> bool {
-        locked(&self.progress).cancelled
-    }
-}
-
 impl Run {
-    fn compare(&self, case: &Path, fit: bool, hashes: &Hashes, context: &Context) -> Result<()> {
-        let Opened { file, revision } = cases::open(case)?;
+    fn work(&self, path: &Path, task: Task, given: Option<PathBuf>, hashes: &Hashes, context: &Context) -> Result<()> {
+        let Opened { file, revision } = cases::open(path)?;
         // Hashed first, so that a file which changes during the run outdates its result.
-        let inputs = hashes.inputs(&file, case, context);
-        let mut findings = file.case(case, context)?.run(context)?;
-        context.check()?;
-        if !fit {
-            return results::keep(case, revision, &inputs, &mut findings, context);
-        }
-        *locked(&self.checked) = Some(Checked { inputs, summary: Summary::of(&findings).without_ratios() });
-        Ok(())
-    }
-
-    fn end(&self, outcome: Result<()>) {
-        let mut progress = locked(&self.progress);
-        progress.running = false;
-        progress.cancelled = matches!(outcome, Err(Error::Cancelled));
-        progress.error = outcome.err().filter(|_| !progress.cancelled).as_ref().map(message);
+        let inputs = hashes.inputs(&file, path, context);
+        let mut remembered = locked(&self.remembered).clone();
+        let outcome = Work { path, file, revision, inputs, given, context }.run(task, &mut remembered);
+        *locked(&self.remembered) = remembered;
+        outcome
     }
 }
 
@@ -118,43 +78,44 @@ impl Runs {
         locked(&self.by_case).entry(case.into()).or_default().clone()
     }
 
-    /// Does nothing if the case is running already.
-    pub fn start(&self, case: &Path, fit: bool, context: Context<'static>) {
+    /// Does nothing if a task is running on the case already.
+    pub fn start(&self, case: &Path, task: Task, given: Option<PathBuf>, context: Context<'static>) {
         let run = self.of(case);
-        match &mut *locked(&run.progress) {
-            Progress { running: true, .. } => return,
-            progress => *progress = Progress { running: true, fit, ..Default::default() },
+        if !run.watch.begin(task) {
+            return;
         }
         let case = case.to_owned();
         let hashes = self.hashes.clone();
         std::thread::spawn(move || {
-            let context = Context { monitor: &*run, ..context };
-            let outcome = catch_unwind(AssertUnwindSafe(|| run.compare(&case, fit, &hashes, &context)));
-            run.end(outcome.unwrap_or_else(|_| Err(Error::Request("the comparison stopped unexpectedly".into()))));
+            let context = Context { monitor: &run.watch, ..context };
+            let outcome = catch_unwind(AssertUnwindSafe(|| run.work(&case, task, given, &hashes, &context)));
+            run.watch.end(outcome.unwrap_or_else(|_| Err(Error::Request("the work stopped unexpectedly".into()))));
         });
     }
 
     pub fn cancel(&self, case: &Path) {
-        let run = self.of(case);
-        let mut progress = locked(&run.progress);
-        progress.cancelled |= progress.running;
+        self.of(case).watch.cancel();
     }
 
     pub fn status(&self, case: &Path, context: &Context) -> Result<Status> {
         let run = self.of(case);
         let Opened { file, revision } = cases::open(case)?;
-        let mut status = Status { revision, progress: locked(&run.progress).clone(), fit: None, result: None };
-        let checked = locked(&run.checked).clone();
-        let last = Kept::last(case, context);
-        if status.progress.running || (checked.is_none() && last.is_none()) {
+        let progress = run.watch.progress();
+        let Remembered { fit, adaptation } = locked(&run.remembered).clone();
+        let systems = installed::names(context)?;
+        let mut status = Status { revision, progress, fit: None, results: BTreeMap::new(), systems, adaptation };
+        let last = Vec::from_iter(Kind::ALL.into_iter().filter_map(|kind| Kept::last(case, kind, context)));
+        if status.progress.running || (fit.is_none() && last.is_empty()) {
             return Ok(status);
         }
         let now = self.hashes.inputs(&file, case, context);
-        status.fit = checked.map(|Checked { inputs, summary }| Found { changed: inputs.changed(&now), summary });
-        if let Some(kept) = last {
-            let summary = Summary::of(&kept.findings(context)?);
+        status.fit = fit.map(|(inputs, summary)| Found { changed: inputs.changed(&now), summary: Some(summary) });
+        for kept in last {
+            let summary = kept.findings(context)?.as_ref().map(Summary::of);
             let found = Found { changed: kept.inputs(context).changed(&now), summary };
-            status.result = Some(LastResult { number: kept.number, folder: kept.folder, found });
+            let faults = kept.faults(context)?;
+            let Kept { kind, number, folder } = kept;
+            status.results.insert(kind, LastResult { number, folder, files: kind.files(), found, faults });
         }
         Ok(status)
     }

@@ -11,6 +11,8 @@ pub struct Summary {
     /// The first few.
     pairs: Vec<Pair>,
     count: usize,
+    /// Whether several calls were each weighed alone.
+    separate_calls: bool,
     generic: bool,
     days: Vec<Phrase>,
 }
@@ -40,20 +42,22 @@ struct Ratio {
     interval: Option<[String; 2]>,
     verbal: String,
     bounded: bool,
+    /// Against another person and against a clone, where both were weighed. The ratio is the lower.
+    both: Option<[String; 2]>,
     hypotheses: Vec<Hypothesis>,
 }
 
 impl Pair {
     fn of(pair: &Comparison, findings: &Findings) -> Self {
         let named = Pair {
-            questioned: findings.questioned[pair.questioned].id.clone(),
+            questioned: findings.questioned_name(pair),
             suspect: findings.suspects[pair.suspect].name.clone(),
             ..Default::default()
         };
         match &pair.outcome {
             Outcome::Refused { refusal } => Pair { refusal: Some(refusal.clone()), ..named },
             Outcome::Weighed { evidence, verbal, calibration, hypotheses, .. } => {
-                let validation = &findings.calibrations[*calibration].validation.performance;
+                let validation = &findings.validation(*calibration).performance;
                 let fit = Fit {
                     atypicality: evidence.atypicality,
                     mismatch_chance: evidence.mismatch_chance,
@@ -67,6 +71,7 @@ impl Pair {
                     interval: evidence.interval.map(|ends| ends.map(|end| end.to_string())),
                     verbal: verbal.clone(),
                     bounded: evidence.bounded,
+                    both: pair.ratios.as_ref().map(|both| both.log10_lrs().map(|ratio| ratio.to_string())),
                     hypotheses: hypotheses.clone(),
                 };
                 Pair { fit: Some(fit), result: Some(ratio), ..named }
@@ -78,8 +83,9 @@ impl Pair {
 impl Summary {
     pub fn of(findings: &Findings) -> Self {
         Summary {
-            pairs: findings.comparisons.iter().take(FEW_PAIRS).map(|pair| Pair::of(pair, findings)).collect(),
-            count: findings.comparisons.len(),
+            pairs: findings.results().into_iter().take(FEW_PAIRS).map(|pair| Pair::of(pair, findings)).collect(),
+            count: findings.results().len(),
+            separate_calls: findings.series.is_none() && findings.questioned.len() > 1,
             generic: findings.population.generic,
             days: findings.population.days.clone(),
         }

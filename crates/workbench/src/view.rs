@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use serde::Serialize;
 use unguise_audio::{Reader, Resampler, Signal, choose_channel};
 use unguise_corpus::{Context, Error, Recording, Result};
-use unguise_features::{Pitch, Spectrogram, VOICE_HZ};
+use unguise_features::{Formants, Pitch, STEPS_PER_S, Spectrogram, VOICE_HZ};
 
 use crate::stamp::Stamp;
 
@@ -20,8 +20,11 @@ const MAX_RATE_HZ: u32 = 16_000;
 const MAX_WIDE_RATE_HZ: u32 = 48_000;
 /// The lowest and the highest sample are kept for each run of this many.
 const RUN: usize = 256;
-/// A longer tile has no F0 track, and no longer stretch is played at once.
+/// A longer tile has no tracks, and no longer stretch is played at once.
 const MAX_SOUND_S: f64 = 40.0;
+/// The sound on either side of a tile that a tracker hears. That of formants chooses its ceiling by it.
+const PITCH_MARGIN_S: f64 = 0.5;
+const FORMANT_MARGIN_S: f64 = 2.5;
 
 #[derive(Clone, Default, Serialize)]
 pub struct Extent {
@@ -186,16 +189,16 @@ impl View {
         })
     }
 
-    /// Columns of `step_s` each from `start_s` on. First come each one's lowest sample, highest sample and F0 as
-    /// little-endian floats, then each one's spectrum as bytes, in half decibels below full scale.
-    pub fn tile(&self, channel: usize, start_s: f64, step_s: f64) -> Result<Vec<u8>> {
-        let from_s = (start_s - 0.5).max(0.0);
-        let to_s = start_s + TILE_COLUMNS as f64 * step_s + 0.5;
-        let pitch = if to_s - from_s <= MAX_SOUND_S {
-            Pitch::of_voice(&self.sound(channel, from_s, to_s)?, &VOICE_HZ)
-        } else {
-            Default::default()
-        };
+    /// Columns of `step_s` each from `start_s` on. First come each one's lowest sample, highest sample, F0 and, if
+    /// `with_formants`, F1 to F4, as little-endian floats with 0 for none. Then comes each one's spectrum as bytes, in
+    /// half decibels below full scale.
+    pub fn tile(&self, channel: usize, start_s: f64, step_s: f64, with_formants: bool) -> Result<Vec<u8>> {
+        let margin_s = if with_formants { FORMANT_MARGIN_S } else { PITCH_MARGIN_S };
+        let from_s = (start_s - margin_s).max(0.0);
+        let to_s = start_s + TILE_COLUMNS as f64 * step_s + margin_s;
+        let sound = (to_s - from_s <= MAX_SOUND_S).then(|| self.sound(channel, from_s, to_s)).transpose()?;
+        let pitch = sound.as_ref().map(|sound| Pitch::of_voice(sound, &VOICE_HZ)).unwrap_or_default();
+        let formants = sound.as_ref().filter(|_| with_formants).map(Formants::of).unwrap_or_default();
         self.on_track(channel, |track, rate_hz| {
             let mut spectrogram = Spectrogram::new(rate_hz);
             let mut numbers = Vec::new();
@@ -210,10 +213,12 @@ impl View {
                             .as_flattened(),
                     ),
                 };
+                let at_s = time_s + step_s / 2.0 - from_s;
+                let formants_hz =
+                    formants.hz.get((at_s * STEPS_PER_S as f64).round() as usize).copied().unwrap_or_default();
+                let own = [real(ends[0]), real(ends[1]), pitch.at(at_s).0];
                 numbers.extend(
-                    [real(ends[0]), real(ends[1]), pitch.at(time_s + step_s / 2.0 - from_s).0]
-                        .map(f32::to_le_bytes)
-                        .concat(),
+                    own.into_iter().chain(formants_hz.map(Option::unwrap_or_default)).flat_map(f32::to_le_bytes),
                 );
                 let samples = track.read(middle.saturating_sub(spectrogram.span() / 2), spectrogram.span())?;
                 spectra.extend(

@@ -10,7 +10,7 @@ use unguise_formats::annotation::{Annotation, Tier, Turn};
 use unguise_formats::text::read_toml;
 use unguise_report::{Details, Estimator, Propositions};
 
-use super::{Case, PopulationChoice};
+use super::{Case, PopulationChoice, SystemChoice};
 use crate::{DisguiseChoice, Request, stationery};
 
 /// The version of the case file. Every earlier version must stay readable.
@@ -149,6 +149,15 @@ impl Item {
     }
 }
 
+/// The recordings of the `items` in one `table` of the case file at `path`.
+fn listed(table: &str, items: &[Item], path: &Path, context: &Context) -> Result<Vec<Recording>> {
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let place = |index: usize| format!("{}, [[{table}]] number {}", path.display(), index + 1);
+    items.first().ok_or_else(|| Error::input(path.display(), format!("has no [[{table}]] recording")))?;
+    let lists = items.iter().enumerate().map(|(index, item)| item.recordings(&place(index), folder, context));
+    lists.collect::<Result<Vec<_>>>().map(|lists| lists.concat())
+}
+
 impl CaseFile {
     pub fn read(path: &Path) -> Result<Self> {
         format::check_toml(path, FORMAT)?;
@@ -205,32 +214,36 @@ impl CaseFile {
         }
     }
 
-    /// The case that it states, as the file at `path`.
-    pub fn case(&self, path: &Path, context: &Context) -> Result<Case> {
-        let folder = path.parent().unwrap_or(Path::new(""));
-        let recordings = |table: &str, items: &[Item]| {
-            let place = |index: usize| format!("{}, [[{table}]] number {}", path.display(), index + 1);
-            items.first().ok_or_else(|| Error::input(path.display(), format!("has no [[{table}]] recording")))?;
-            let lists = items.iter().enumerate().map(|(index, item)| item.recordings(&place(index), folder, context));
-            lists.collect::<Result<Vec<_>>>().map(|lists| lists.concat())
-        };
+    /// Its system, for the file at `path`.
+    pub fn system(&self, path: &Path) -> SystemChoice {
         let beside = |name: &String| {
-            Some(folder.join(name))
+            Some(path.parent().unwrap_or(Path::new("")).join(name))
                 .filter(|file| file.is_file())
                 .map_or(name.clone(), |file| file.display().to_string())
         };
+        self.system.as_ref().map(beside).into()
+    }
+
+    /// Its questioned recordings, for the file at `path`.
+    pub fn questioned(&self, path: &Path, context: &Context) -> Result<Vec<Recording>> {
+        listed("questioned", &self.questioned, path, context)
+    }
+
+    /// The case that it states, as the file at `path`.
+    pub fn case(&self, path: &Path, context: &Context) -> Result<Case> {
+        let folder = path.parent().unwrap_or(Path::new(""));
         if let Some(fault) = self.propositions.fault() {
             return Err(Error::input(format!("{}, [propositions]", path.display()), fault));
         }
         let details = self.details(folder, context)?;
         Ok(Case {
             request: self.request(
-                recordings("questioned", &self.questioned)?,
-                recordings("known", &self.known)?,
+                self.questioned(path, context)?,
+                listed("known", &self.known, path, context)?,
                 details,
             ),
             population: self.population(path),
-            system: self.system.as_ref().map(beside).into(),
+            system: self.system(path),
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use unguise_corpus::recording::NORMAL_CONDITIONS;
 use unguise_corpus::{Error, Recording, Result, some_of};
 use unguise_features::Disguise;
 
@@ -23,7 +24,8 @@ fn check_clones(name: &str, recordings: &[Recording]) -> Result<()> {
     if let Some(clone) = clones.clone().find(|clone| clone.label("speaker").is_none()) {
         return Err(clone.error("is a clone, and has no `speaker`\n  name the volunteer whom it imitates"));
     }
-    let names_a_machine = |name: String| name.contains(char::is_alphanumeric) && !NORMAL.contains(&name.as_str());
+    let names_a_machine =
+        |name: String| name.contains(char::is_alphanumeric) && !NORMAL_CONDITIONS.contains(&name.as_str());
     let is_unclear =
         |one: &&Recording| one.label("condition").is_none() && one.declared("generator").is_some_and(names_a_machine);
     if let Some(unclear) = recordings.iter().find(is_unclear) {

@@ -10,7 +10,8 @@ use super::Recording;
 pub type Labels = BTreeMap<String, String>;
 
 /// The ways in which lists name a person's ordinary voice, beside an empty cell.
-const NORMAL: [&str; 8] = ["normal", "none", "neutral", "modal", "natural", "real", "genuine", "bonafide"];
+pub const NORMAL_CONDITIONS: [&str; 8] =
+    ["normal", "none", "neutral", "modal", "natural", "real", "genuine", "bonafide"];
 /// The ways in which lists say that a sex is not known.
 const UNKNOWN: [&str; 6] = ["unknown", "u", "n/a", "na", "?", "-"];
 
@@ -37,7 +38,7 @@ impl Recording {
 
     /// Whether it is of a speaker's normal voice.
     pub fn is_normal(&self) -> bool {
-        self.declared("condition").is_none_or(|condition| NORMAL.contains(&condition.as_str()))
+        self.declared("condition").is_none_or(|condition| NORMAL_CONDITIONS.contains(&condition.as_str()))
     }
 
     /// Whether it is a machine's imitation of its speaker.

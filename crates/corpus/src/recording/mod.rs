@@ -20,7 +20,7 @@ use unguise_report::Hashed;
 use crate::{Context, Digest, Error, Result};
 pub use census::{Census, census};
 pub use filter::Filter;
-pub use labels::{Labels, canonical};
+pub use labels::{Labels, NORMAL_CONDITIONS, canonical};
 pub use manifest::resolve;
 pub use read::Reading;
 

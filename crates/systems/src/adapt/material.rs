@@ -79,10 +79,6 @@ pub fn list<'a>(recordings: &'a [Recording], context: &Context) -> Result<Vec<Li
                     recording.error(format!("is also listed as the speech of {other}\n  remove one of the two"))
                 );
             }
-            if recording.is_clone() {
-                context.monitor.note(&format!("{} is a machine's imitation, and is not trained on", recording.id()));
-                continue;
-            }
             let is_changed = !recording.is_normal();
             let voice = recording.declared("condition").filter(|_| is_changed);
             let empty = || Sitting { is_changed, keys: Vec::new(), recordings: Vec::new() };

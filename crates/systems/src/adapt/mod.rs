@@ -22,6 +22,7 @@ use unguise_features::Fingerprint;
 
 use crate::heard::Heard;
 use crate::recipe::NetworkKind;
+use crate::train::without_clones;
 use crate::workspace::Workspace;
 use crate::{Design, Recipe, System, Trained};
 pub use assess::{Assessment, CallVoice, Figures, Measured};
@@ -132,7 +133,8 @@ pub fn adapt(
 ) -> Result<Adapted> {
     let Design { recipe, training } = adaptable(original)?;
     options.check().map_err(|cause| Error::Request(cause.to_string()))?;
-    let listed = material::list(recordings, context)?;
+    let recordings = without_clones(recordings, context);
+    let listed = material::list(&recordings, context)?;
     let workspace = Workspace::open(&(&listed, original.sha256), context)?;
     let material = Material::prepare(&listed, recipe, &workspace.path.join("speech"), context)?;
     let steps = options.steps_for((material.training_pieces().len() * PIECE_S) as f64);

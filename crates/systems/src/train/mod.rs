@@ -56,6 +56,15 @@ fn arrange(recordings: &[Recording], stage: Stage, folder: &Path, context: &Cont
     Ok(items)
 }
 
+/// A machine's imitation of a speaker would teach that the imitation is the speaker.
+pub(crate) fn without_clones(recordings: &[Recording], context: &Context) -> Vec<Recording> {
+    let (clones, real): (Vec<_>, Vec<_>) = recordings.iter().cloned().partition(Recording::is_clone);
+    if !clones.is_empty() {
+        context.monitor.note(&format!("{} clone(s) of speakers are not trained on", clones.len()));
+    }
+    real
+}
+
 fn check(recordings: &[Recording], Stage { recipe, workers, .. }: Stage) -> Result<()> {
     let external = recipe.network == Some(NetworkKind::External);
     if recipe.map.is_none() && recipe.ivector.is_none() && !external {
@@ -114,6 +123,7 @@ pub fn train_on(
     context: &Context,
 ) -> Result<Trained> {
     let stage = Stage { recipe, workers, ubm: None, variability: None };
+    let recordings = &without_clones(recordings, context);
     check(recordings, stage)?;
     let items = arrange(recordings, stage, &Workspace::root(context)?, context)?;
     let corpus: Vec<_> = items.iter().map(|item| (item.digest, item.speaker)).collect();

@@ -117,7 +117,7 @@ fn nothing_outside_the_opened_folders_is_read_or_written() {
             json!({ "case": case, "item": { "path": "synthetic-call.wav", "annotation": "../../private.txt", "label": "x" } }),
         ),
         ("status", json!({ "case": lab.path("private.toml") })),
-        ("run", json!({ "case": lab.path("private.toml"), "fit": false })),
+        ("run", json!({ "case": lab.path("private.toml"), "task": "compare" })),
         ("screening", json!({ "case": case, "item": { "path": "link.wav" }, "file": {} })),
         (
             "linked",
@@ -136,7 +136,11 @@ fn nothing_outside_the_opened_folders_is_read_or_written() {
     }
     assert_eq!(
         server
-            .send(&format!("GET /TOKEN/result?case={case}&number=1&name=../../../../private.wav"), "Host: HOST", "")
+            .send(
+                &format!("GET /TOKEN/result?case={case}&kind=case&number=1&name=../../../../private.wav"),
+                "Host: HOST",
+                ""
+            )
             .0,
         404
     );

@@ -7,6 +7,10 @@ import { h, redraw } from "../ui/dom.js";
 import { undecided } from "./selection.js";
 
 const POLL_MS = 200;
+/** The recordings whose speaker must be chosen before a task. @type {{ [task in Task]?: Side[] }} */
+const SIDES_HEARD = { compare: ["questioned", "known"], fit: ["questioned", "known"], group: ["questioned"] };
+/** These leave no document, so the page shows their notes, among which are licences. @type {Task[]} */
+const WITH_NOTES = ["install", "adapt"];
 
 /** @param {Status["progress"]} progress */
 function stageOf({ cancelled, stage, done, total }) {
@@ -40,7 +44,8 @@ export class Runner {
     return valueOf(this.#query.latest);
   }
 
-  /** What has changed since something was found, for the case as the page shows it. @param {Found} found */
+  /** What has changed since something was found, for the case as the page shows it.
+   * @param {{ changed: string[] }} found */
   changedSince({ changed }) {
     const { saving } = this.#store;
     return saving.saved && this.status()?.revision === saving.revision ? changed : ["the case"];
@@ -51,32 +56,49 @@ export class Runner {
     redraw();
   }
 
-  /** @param {boolean} fit */
-  async #start(fit) {
+  /** @param {Task} task @param {string} [given] A file that it takes. */
+  async start(task, given) {
     if (!(await this.#store.saving.save())) return;
-    await ask("run", { case: this.#store.path, fit });
+    await ask("run", { case: this.#store.path, task, given });
     this.#poll();
   }
 
-  /** @param {string} label @param {boolean} fit Whether only the population's fit is wanted. */
-  controls(label, fit) {
-    const progress = this.status()?.progress;
-    const running = Boolean(progress?.running);
-    const doubts = this.#store.recordings().flatMap(({ item }) => {
+  get running() {
+    return Boolean(this.status()?.progress.running);
+  }
+
+  /** @param {Task} task */
+  #doubts(task) {
+    return this.#store.recordings(SIDES_HEARD[task] ?? []).flatMap(({ item }) => {
       const doubt = undecided(item);
       return doubt ? [note(`${doubt} in ${item.path}. Pick the speaker under “Listen and mark”.`)] : [];
     });
-    const start = button(label, () => this.#start(fit), { class: "main", off: running || doubts.length > 0 });
-    const cancel = running && button("Cancel", () => ask("cancel", { case: this.#store.path }));
-    const ended = progress?.fit === fit && !running && progress;
+  }
+
+  /**
+   * The button that starts a task, and the task's progress.
+   * @param {string} label
+   * @param {Task} task
+   * @param {{ given?: string, off?: boolean, beside?: import("../ui/dom.js").Child }} options
+   */
+  controls(label, task, { given, off = false, beside } = {}) {
+    const progress = this.status()?.progress;
+    const own = progress?.task === task ? progress : undefined;
+    const doubts = this.#doubts(task);
+    const attributes = { class: "main", off: off || this.running || doubts.length > 0 };
+    const start = button(label, () => this.start(task, given), attributes);
+    const cancel = own?.running && button("Cancel", () => ask("cancel", { case: this.#store.path }));
+    const ended = !own?.running && own;
     return stack(
       doubts,
-      row(start, cancel),
+      row(start, beside, cancel),
       this.#query.latest instanceof Error && note(this.#query.latest),
-      progress?.running && [
-        h("progress", { "aria-label": "Progress", value: progress.done / (progress.total || 1) }),
-        soft(stageOf(progress)),
+      this.running && !own && soft("Other work on this case is still running."),
+      own?.running && [
+        h("progress", { "aria-label": "Progress", value: own.done / (own.total || 1) }),
+        soft(stageOf(own)),
       ],
+      WITH_NOTES.includes(task) && own?.notes.map((text) => note(text)),
       h(
         "div",
         { role: "status" },

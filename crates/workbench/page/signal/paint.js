@@ -1,9 +1,9 @@
-// Draws a timeline. From the top: the times, the waveform, the spectrogram with F0, the speech, the speakers' lanes,
+// Draws a timeline. From the top: the times, the waveform, the spectrogram with its tracks, the speech, the speakers' lanes,
 // and a bar that shows where the view lies in the whole.
 
 import { overlap } from "../turns/turns.js";
 import { clock } from "../ui/format.js";
-import { COLUMNS, ROWS } from "./tiles.js";
+import { COLUMNS, NUMBERS, ROWS } from "./tiles.js";
 
 /** @typedef {import("./timeline.js").Timeline} Timeline */
 
@@ -82,12 +82,16 @@ class Painter {
       this.box("#fff", left, right, wave, spectrum);
       pen.drawImage(tile.image, 0, ROWS - rows, COLUMNS, rows, left, spectrum, right - left, speech - spectrum);
       for (let column = 0; column < COLUMNS; column++) {
-        const [low, high, f0] = tile.numbers.subarray(3 * column, 3 * column + 3);
+        const [low, high, f0, ...formants] = tile.numbers.subarray(NUMBERS * column, NUMBERS * (column + 1));
         const at = x(tile.start + column * tile.step);
         const next = at + (right - left) / COLUMNS + 0.3;
         this.box("#27496b", at, next, middle - high * gain - 0.4, middle - low * gain + 0.4);
         const level = speech - (Math.min(f0, F0_TOP_HZ) / F0_TOP_HZ) * (speech - spectrum);
         if (f0) this.box("#00a5e8", at - 0.7, at + 1.8, level - 1.3, level + 1.3);
+        for (const hz of formants.filter((own) => own && own < timeline.topHz)) {
+          const y = speech - (hz / timeline.topHz) * (speech - spectrum);
+          this.box("#e0281e", at, at + 1.4, y - 0.8, y + 0.8);
+        }
       }
     }
   }

@@ -5,13 +5,15 @@ import { tell } from "../ui/alerts.js";
 
 export const COLUMNS = 256;
 export const ROWS = 128;
+/** Of a column: its lowest sample, its highest sample, F0, and F1 to F4. */
+export const NUMBERS = 7;
 const MAX_TILES = 400;
 const AT_ONCE = 3;
 /** The spectrogram is black this far below the channel's peak, and white this much further down. */
 const BLACK_DB = 17;
 const RANGE_DB = 50;
 
-/** `numbers` holds each column's lowest sample, highest sample and F0. `reach` is how much was decoded when it was made.
+/** `reach` is how much was decoded when it was made.
  * @typedef {{ start: number, step: number, numbers: Float32Array, image: OffscreenCanvas, reach: number }} Tile */
 
 /** @param {Uint8Array} spectra @param {number} peak */
@@ -75,7 +77,7 @@ export class Tiles {
     this.#asked.add(name);
     try {
       const buffer = await bytes("tile", { ...this.source, start, step });
-      const numbers = new Float32Array(buffer, 0, 3 * COLUMNS);
+      const numbers = new Float32Array(buffer, 0, NUMBERS * COLUMNS);
       this.#tiles.set(name, {
         start,
         step,

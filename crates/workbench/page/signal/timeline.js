@@ -3,7 +3,7 @@
 import { ask } from "../api.js";
 import { toMillisecond } from "../turns/turns.js";
 import { tell } from "../ui/alerts.js";
-import { button, choice, note, row } from "../ui/controls.js";
+import { button, checkbox, choice, note, row } from "../ui/controls.js";
 import { h, redraw } from "../ui/dom.js";
 import { clock } from "../ui/format.js";
 import { keyList, press } from "../ui/keys.js";
@@ -16,7 +16,7 @@ import { Tiles } from "./tiles.js";
 const TOPS_HZ = [4000, 5000, 8000, 12000, 16000, 24000];
 const USUAL_TOP_HZ = 8000;
 const SHORTEST_VIEW_S = 0.1;
-/** A longer view has no F0 track. */
+/** A longer view has no tracks. */
 const LONGEST_F0_S = 100;
 
 /** @param {number} value @param {number} low @param {number} high */
@@ -47,6 +47,7 @@ export class Timeline {
   canvas = document.createElement("canvas");
   #case;
   #topHz = USUAL_TOP_HZ;
+  #formants = false;
   /** @type {Tiles | undefined} */
   #tiles;
   /** @type {unknown} */
@@ -109,12 +110,14 @@ export class Timeline {
   /** @returns {Source} */
   get source() {
     const channel = this.content.channel ?? this.extent.channel;
-    return { case: this.#case, path: this.path, wide: this.#topHz > USUAL_TOP_HZ, channel };
+    return { case: this.#case, path: this.path, wide: this.#topHz > USUAL_TOP_HZ, channel, formants: this.#formants };
   }
 
   get tiles() {
     const { source } = this;
-    if (source.channel !== this.#tiles?.source.channel) this.#tiles = new Tiles(source, () => this.draw());
+    if (source.channel !== this.#tiles?.source.channel || source.formants !== this.#tiles.source.formants) {
+      this.#tiles = new Tiles(source, () => this.draw());
+    }
     return this.#tiles;
   }
 
@@ -249,7 +252,7 @@ export class Timeline {
     const [from, to] = this.selection;
     const place = from < to ? `${clock(from)} to ${clock(to)} (${(to - from).toFixed(2)} s)` : clock(this.cursor);
     const reading = this.extent.done ? "" : ", still reading";
-    return `${place} of ${clock(this.extent.duration_s)}${reading}${this.span > LONGEST_F0_S ? ". Zoom in for F0" : ""}`;
+    return `${place} of ${clock(this.extent.duration_s)}${reading}${this.span > LONGEST_F0_S ? ". Zoom in for F0 and formants" : ""}`;
   }
 
   #rangeChoice() {
@@ -277,6 +280,7 @@ export class Timeline {
       button("All", () => this.show(0, Infinity)),
       h("span", { class: "soft grow", role: "status" }, this.#readout()),
       extras,
+      checkbox("Formants", this.#formants, (shown) => (this.#formants = shown)),
       this.#rangeChoice(),
     );
     const unreadable = this.#problem instanceof Error;

@@ -106,7 +106,7 @@ function recording(store, path, signal) {
     const { file } = store;
     const screened = whenDecided(item, () => query.get({ case: store.path, item, known: side === "known", file }));
     const found = valueOf(screened);
-    const result = runner.status()?.result;
+    const result = runner.status()?.results.case;
     const pairs = result && !runner.changedSince(result).length ? result.pairs : [];
     const restored = found && restorations(found, timeline, (name) => bestShifts(pairs, listed, found.id, name));
     const overruled =

@@ -143,7 +143,7 @@ function fitPanel(runner) {
     soft(
       "This calibrates on the population in the case's conditions. It does not show the ratio, which must not guide the choice.",
     ),
-    runner.controls("Check the fit", true),
+    runner.controls("Check the fit", "fit"),
     fit && !runner.changedSince(fit).length && [fit.pairs.map(fitOf), soft(fit.days.join(" "))],
   );
 }

@@ -9,7 +9,7 @@ import { h } from "./dom.js";
  * @property {import("../case/store.js").Store} store
  * @property {string} title
  * @property {boolean} folders Whether a folder will do.
- * @property {(path: string) => void} chosen Gets the path as the case file holds it.
+ * @property {(path: string) => unknown} chosen Gets the path as the case file holds it.
  * @property {string[]} trail The folders that lead to the one shown.
  * @property {Entry[]} entries
  */

@@ -14,7 +14,7 @@ use unguise_casework::CaseFile;
 use unguise_corpus::output::Draft;
 use unguise_corpus::{Context, Digest, Error};
 use unguise_features::Disguise;
-use unguise_systems::installed;
+use unguise_report::Language;
 
 use crate::bench::{Bench, CasePath};
 use crate::cases;
@@ -24,16 +24,16 @@ use crate::reply::{Failure, Reply};
 pub struct Start {
     folders: Vec<PathBuf>,
     cases: Vec<cases::Listed>,
-    systems: Vec<String>,
+    languages: Vec<&'static str>,
     disguises: Vec<&'static str>,
     lines: Vec<Line>,
 }
 
-pub fn start(bench: &Bench, _: IgnoredAny, context: &Context) -> Reply<Json<Start>> {
+pub fn start(bench: &Bench, _: IgnoredAny, _: &Context) -> Reply<Json<Start>> {
     Ok(Json(Start {
         folders: bench.folders.clone(),
         cases: cases::find(&bench.folders),
-        systems: installed::names(context)?,
+        languages: Language::codes().collect(),
         disguises: Disguise::ALL.map(Disguise::name).into(),
         lines: Line::ALL.into(),
     }))

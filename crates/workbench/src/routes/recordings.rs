@@ -51,6 +51,8 @@ pub struct Screening {
 /// One recording's screening, as a comparison of its case will find it.
 pub fn screening(_: &Bench, Screen { one, known, file }: Screen, context: &Context) -> Reply<Json<Screening>> {
     let id = one.recording(context)?.id();
+    // What only the report needs may be half written.
+    let file = CaseFile { propositions: Default::default(), letterhead: None, report_language: None, ..file };
     let screen = |file: &CaseFile| file.case(one.case.file(context)?, context)?.screen(context);
     let whole = screen(&file);
     let alone = whole.is_err();

@@ -1,4 +1,4 @@
-//! Starting and watching a comparison, and fetching what it left.
+//! Starting and watching a task, and fetching what it left.
 
 use std::sync::Arc;
 
@@ -7,21 +7,25 @@ use axum::extract::{Query, State};
 use axum::response::Response;
 use serde::Deserialize;
 use unguise_corpus::Context;
+use unguise_corpus::recording::resolve;
 
 use crate::bench::{Bench, CasePath};
 use crate::reply::{Failure, Reply, file};
-use crate::results::{FILES, Kept};
+use crate::results::{Kept, Kind};
 use crate::runs::Status;
+use crate::tasks::Task;
 
 #[derive(Deserialize)]
 pub struct Run {
     case: CasePath,
-    /// Whether only the population's fit is wanted.
-    fit: bool,
+    task: Task,
+    /// A file that the task takes, named as the case file would name it.
+    given: Option<String>,
 }
 
-pub fn run(bench: &Bench, Run { case, fit }: Run, context: &Context) -> Reply<Json<()>> {
-    bench.runs.start(case.file(context)?, fit, bench.context(&()));
+pub fn run(bench: &Bench, Run { case, task, given }: Run, context: &Context) -> Reply<Json<()>> {
+    let folder = case.folder(context)?;
+    bench.runs.start(case.file(context)?, task, given.map(|given| resolve(folder, &given)), bench.context(&()));
     Ok(Json(()))
 }
 
@@ -42,16 +46,17 @@ pub fn status(bench: &Bench, Watched { case }: Watched, context: &Context) -> Re
 #[derive(Deserialize)]
 pub struct Wanted {
     case: CasePath,
+    kind: Kind,
     number: u32,
     name: String,
 }
 
 pub async fn result(State(bench): State<Arc<Bench>>, Query(wanted): Query<Wanted>) -> Reply<Response> {
-    if !FILES.contains(&wanted.name.as_str()) {
+    if !wanted.kind.files().contains(&wanted.name.as_str()) {
         return Err(Failure::Missing);
     }
     let read = move |_: &Bench, context: &Context| {
-        let kept = Kept::numbered(wanted.case.file(context)?, wanted.number);
+        let kept = Kept::numbered(wanted.case.file(context)?, wanted.kind, wanted.number);
         Ok(file(&wanted.name, kept.read(&wanted.name, context)?))
     };
     bench.work(read).await

@@ -45,10 +45,12 @@ pub struct Tile {
     channel: usize,
     start: f64,
     step: f64,
+    #[serde(default)]
+    formants: bool,
 }
 
 pub fn tile(bench: &Bench, tile: Tile, context: &Context) -> Reply<Vec<u8>> {
-    Ok(tile.file.view(bench, context)?.tile(tile.channel, tile.start, tile.step)?)
+    Ok(tile.file.view(bench, context)?.tile(tile.channel, tile.start, tile.step, tile.formants)?)
 }
 
 #[derive(Deserialize)]

@@ -9,6 +9,7 @@ mod same_speech;
 mod second_voice;
 mod speech;
 mod stray;
+mod training;
 
 use unguise_corpus::{Context, Result};
 use unguise_report::Refusal;
@@ -36,7 +37,7 @@ pub struct Checks {
 impl Checks {
     pub const CASEWORK: Checks = Checks {
         sides: &[speech::check, noise::check, population::check, copy::check, labels::check, second_voice::check],
-        suspects: &[stray::check],
+        suspects: &[stray::check, training::check],
         pairs: &[same_speech::check, language::check],
     };
     /// The 2004 paper tests speakers on the speech that they were enrolled with, and its corpus has no second voices.
