@@ -131,3 +131,33 @@ impl Tuner {
         original
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::campplus::{BANDS, DIM, untrained};
+    use crate::testing::normals;
+
+    #[test]
+    fn the_loss_falls_and_a_checkpoint_goes_on_to_the_same_bits() {
+        let original = untrained([1, 0, 0]);
+        let loss = MarginLoss::new(&Vec::from_iter((0..4).map(|class| normals(class, DIM))), 30.0, 0.2);
+        // A class varies most in its own bands.
+        let example = |step: usize, class: usize| {
+            let mut values = normals((4 * step + class) as u64, 30 * BANDS);
+            values.iter_mut().enumerate().filter(|(place, _)| place % BANDS / 20 == class).for_each(|(_, x)| *x *= 3.0);
+            crate::Result::Ok(Example { frames: Frames { dim: BANDS, values }, class })
+        };
+        let take = |tuner: &mut Tuner, step| tuner.step(step, 0.01, &loss, 4, |class| example(step, class)).unwrap();
+        let mut tuner = Tuner::new(&original);
+        let losses = Vec::from_iter((0..40).map(|step| take(&mut tuner, step)));
+        assert!(losses[0] > 5.0 && losses[39] < 0.1, "{losses:?}");
+        let mut resumed = Tuner::new(&original);
+        resumed.resume(tuner.checkpoint());
+        let [whole, resumed] = [tuner, resumed].map(|mut tuner| {
+            take(&mut tuner, 40);
+            tuner.blended(original.clone(), 0.5).encode(serde_json::json!({}))
+        });
+        assert!(whole == resumed);
+    }
+}

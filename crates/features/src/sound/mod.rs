@@ -44,15 +44,6 @@ pub enum NotSpeech {
 
 impl NotSpeech {
     pub const ALL: [NotSpeech; 3] = [NotSpeech::Music, NotSpeech::Crowd, NotSpeech::Repeat];
-
-    /// Completes "12 s of".
-    pub fn describe(self) -> &'static str {
-        match self {
-            NotSpeech::Music => "music or other sound",
-            NotSpeech::Crowd => "many voices at once",
-            NotSpeech::Repeat => "repeats of earlier speech",
-        }
-    }
 }
 
 /// A stretch that is set aside.

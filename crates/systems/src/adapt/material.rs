@@ -17,12 +17,13 @@ pub const PIECE_S: usize = 6;
 const MIN_PIECE_S: usize = 2;
 /// Of one speaker's session in one voice. More speakers teach more than more speech does.
 const MAX_PIECES: usize = 10;
-/// One speaker in so many is held out, up to so many with changed voices and so many without.
-const HELD_OUT_EVERY: usize = 6;
+/// One speaker in six is held out, or as many as one in three where that would give under ten.
+const HELD_OUT_EVERY: [usize; 2] = [3, 6];
+const ENOUGH_HELD_OUT: usize = 10;
+/// With changed voices, and without.
 const MAX_HELD_OUT: [usize; 2] = [12, 48];
-/// Fewer than four held out would measure nothing.
+/// Fewer would leave under four to measure on.
 const MIN_SPEAKERS: usize = 12;
-const MIN_HELD_OUT: usize = 4;
 
 /// The recordings of one speaker's session in one voice, in the order of their content.
 #[derive(serde::Serialize)]
@@ -122,7 +123,8 @@ impl Sitting<'_> {
 
 /// Takes out the speakers to measure on: those with and those without changed voices in the same proportion.
 fn hold_out(speakers: &mut Vec<Speaker>) -> Vec<Speaker> {
-    let every = HELD_OUT_EVERY.min(speakers.iter().filter(|one| one.normal.len() > 1).count() / MIN_HELD_OUT).max(2);
+    let usable = speakers.iter().filter(|speaker| speaker.normal.len() > 1).count();
+    let every = (usable / ENOUGH_HELD_OUT).clamp(HELD_OUT_EVERY[0], HELD_OUT_EVERY[1]);
     let mut seen = [0; 2];
     let is_held_out = |speaker: &mut Speaker| {
         let kind = usize::from(speaker.changed.is_empty());

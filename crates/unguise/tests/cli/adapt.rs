@@ -50,35 +50,36 @@ fn the_bytes_depend_on_neither_threads_nor_order_nor_an_interruption() {
 }
 
 #[test]
-fn a_better_network_becomes_the_default_and_knows_whom_it_heard() {
+fn a_network_that_is_no_worse_becomes_the_default_and_knows_whom_it_heard() {
     let lab = lab(200..230);
-    lab.text("short.toml", &(lab.page("short.toml") + "rate = 0.02\nblend = 1\n"));
-    let adaptation = lab.json(&format!("{ADAPT} --steps 150 --keep-cache"));
-    assert_eq!([&adaptation["speakers"], &adaptation["assessment"]["held_out_speakers"]], [25, 5]);
+    // Random weights give no centres worth learning, so the one step is too small to change a rank.
+    lab.text("short.toml", &(lab.page("short.toml") + "rate = 1e-6\nblend = 1\n"));
+    let adaptation = lab.json(&format!("{ADAPT} --steps 1 --keep-cache"));
+    assert_eq!([&adaptation["speakers"], &adaptation["assessment"]["held_out_speakers"]], [20, 10]);
     assert!(lab.ok("embed CORPUS/calls/100.wav --out call.npy").out.contains("by adapted"));
     lab.fails("adapt corpus.csv --system adapted", "is adapted already");
 
     let compare = "compare CORPUS/calls/100.wav --disguise none --suspect-disguise none";
     let run = lab.run(&format!("{compare} --suspect CORPUS/suspects/100 --population corpus.csv --out heard"));
-    assert!(run.status == 3 && run.out.contains("besides the 25 that the system was adapted on"), "{}", run.out);
-    let suspects = lab.page("corpus.csv").lines().take(13).collect::<Vec<_>>().join("\n");
+    assert!(run.status == 3 && run.out.contains("besides the 20 that the system was adapted on"), "{}", run.out);
+    let suspects = lab.page("corpus.csv").lines().take(25).collect::<Vec<_>>().join("\n");
     lab.text("suspects.csv", &suspects);
     lab.run(&format!("{compare} --suspect suspects.csv --population CORPUS/population --out suspects"));
     let refused = lab.page("suspects/lrs.csv").matches("was adapted on the speech").count();
-    assert!((4..=6).contains(&refused), "{refused}");
+    assert!((6..=10).contains(&refused), "{refused}");
 
     let installed = lab.read("home/systems/adapted.system");
-    lab.text("short.toml", &lab.page("short.toml").replace("blend = 1", "blend = 0.99"));
-    assert!(lab.ok(&format!("{ADAPT} --steps 150")).err.contains("stays installed as adapted-"));
+    lab.text("short.toml", &lab.page("short.toml").replace("blend = 1", "blend = 0.5"));
+    assert!(lab.ok(&format!("{ADAPT} --steps 1")).err.contains("stays installed as adapted-"));
     let systems = lab.path("home/systems").read_dir().unwrap().flatten();
     assert_eq!(systems.filter(|file| std::fs::read(file.path()).unwrap() == installed).count(), 1);
 }
 
 #[test]
 fn a_network_that_got_worse_is_not_installed() {
-    let lab = lab(200..224);
+    let lab = lab(200..230);
     lab.text("short.toml", &(lab.page("short.toml").replace("batch = 4", "batch = 1") + "rate = 1\nblend = 1\n"));
-    let run = lab.run(&format!("{ADAPT} --steps 6"));
+    let run = lab.run(&format!("{ADAPT} --steps 20"));
     assert!(
         run.status == 1 && run.out.contains("got worse") && run.err.contains("not installed"),
         "{}{}",
@@ -95,7 +96,8 @@ fn what_cannot_be_adapted_is_refused_with_the_cause() {
     lab.fails("adapt corpus.csv --system builtin", "is not CAM++");
     lab.fails("adapt corpus.csv", "campplus: is not installed");
     lab.fails("adapt CORPUS/calls --system tiny.system", "has no speaker");
-    lab.text("corpus.csv", &format!("{}{},other\n", lab.page("corpus.csv"), corpus("train/200/0.wav")));
+    std::fs::copy(corpus("train/200/0.wav"), lab.path("copy.wav")).unwrap();
+    lab.text("corpus.csv", &(lab.page("corpus.csv") + "copy.wav,other\n"));
     lab.fails(ADAPT, "is also listed as the speech of 200");
     lab.text("short.toml", "blend = 2\n");
     lab.fails(ADAPT, "short.toml: `blend`");
