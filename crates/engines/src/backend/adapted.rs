@@ -3,7 +3,7 @@
 //! Each side is centred on the population in its own conditions. Under cosine scoring the projection is followed
 //! by full-rank LDA, which there is whitening by the within-speaker covariance: that covariance is measured across
 //! the two sides, so it holds the very difference between the case's conditions. It gets the cohort's weight, and a
-//! sphere gets the rest. A rough simulation of the disguise gets none.
+//! sphere gets the rest. A rough simulation of the disguise is used only for want of a basis that training learnt.
 
 use faer::Side;
 use rayon::prelude::*;
@@ -55,8 +55,8 @@ impl Backend {
             let vectors = [start.project(speakers, &speaker_centre), start.project(recordings, &recording_centre)];
             start.whitened(&vectors.concat(), &cohort.people, cohort.weight)
         };
-        let projection =
-            (plda.is_none() && cohort.disguised != Disguised::Roughly).then(whiten).flatten().or(discriminant);
+        let keeps_basis = plda.is_some() || (cohort.disguised == Disguised::Roughly && discriminant.is_some());
+        let projection = (!keeps_basis).then(whiten).flatten().or(discriminant);
         Adapted { backend: self, projection, plda, speaker_centre, recording_centre }
     }
 }

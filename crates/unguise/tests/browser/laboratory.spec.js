@@ -23,10 +23,11 @@ test("an audit, groups and a validation document are made, and go out of date", 
   await expect(page.frameLocator('[title="The groups"]').getByText("second.wav").first()).toBeAttached();
   await expect(page.getByRole("region", { name: "Audit" }).getByText("Changed since: the population")).toBeVisible();
 
-  await press(page, "Choose a plan…");
+  // By keyboard, since a click just after a scroll may still go to the frame above.
+  await buttonOf(page, "Choose a plan…").press("Enter");
   await press(page, "plan.toml");
   await expect(page.getByText("By the plan plan.toml")).toBeVisible();
-  await press(page, "Write the document");
+  await buttonOf(page, "Write the document").press("Enter");
   await expect(page.frameLocator('[title="The validation document"]').getByText("V-<b>7").first()).toBeAttached();
   const { violations } = await new AxeBuilder({ page }).setLegacyMode().options({ iframes: false }).analyze();
   expect(violations.map(({ id }) => id)).toEqual([]);
@@ -52,10 +53,12 @@ test("a series gets one ratio in the court's language, and a possible clone is r
   await expect(page.getByText("call.wav + second.wav against").first()).toBeVisible();
   await expect(page.frameLocator("iframe").locator("html")).toHaveAttribute("lang", "de");
 
+  expect(await bench.saved()).toMatchObject({ series: true, report_language: "de" });
+
+  await page.getByLabel("a series by one person").uncheck();
   await page.getByLabel("may have imitated").check();
   await press(page, "Run the comparison");
-  await expect(page.getByText(/^Refused: /)).toBeVisible();
-  expect(await bench.saved()).toMatchObject({ series: true, clone_possible: true, report_language: "de" });
+  await expect(page.getByText(/^Refused: /)).toHaveCount(2);
 
   await step(page, "Listen and mark");
   const asked = page.waitForResponse(
