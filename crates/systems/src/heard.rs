@@ -3,16 +3,15 @@
 //! Their speech is known again by its fingerprint, and their other speech by the voice. A voice's *lead* is its cosine
 //! with the nearest training voice, less its mean cosine with the next few: a shared room or language raises all of
 //! those alike. Each training voice's lead among the others shows what a stranger's is. As a maximum it follows
-//! Gumbel's law, and a voice counts as heard if its lead would be one stranger's in ten thousand.
+//! Gumbel's law, which is fitted by the quartiles, so that one person under two names cannot widen it. A voice counts as
+//! heard if its lead would be one stranger's in ten thousand.
 
 use unguise_engines::Tensors;
 use unguise_engines::backend::{mean, unit};
-use unguise_evidence::Moments;
 use unguise_features::{Fingerprint, FingerprintIndex};
 
 const RUNNERS_UP: usize = 10;
 const FALSE_ALARMS: f64 = 1e-4;
-const EULER: f64 = 0.577_215_664_9;
 
 pub struct Heard {
     fingerprints: Vec<Fingerprint>,
@@ -20,6 +19,11 @@ pub struct Heard {
     centre: Vec<f32>,
     voices: Vec<Vec<f32>>,
     min_lead: f32,
+}
+
+/// The quantile of the standard distribution.
+fn gumbel(share: f64) -> f64 {
+    -(-share.ln()).ln()
 }
 
 fn centred(embedding: &[f32], centre: &[f32]) -> Vec<f32> {
@@ -40,9 +44,11 @@ impl Heard {
         let voices = Vec::from_iter(embeddings.iter().map(|embedding| centred(embedding, &centre)));
         let lead_of =
             |index: usize| f64::from(lead(&voices[index], voices[..index].iter().chain(&voices[index + 1..])));
-        let leads = Vec::from_iter((0..voices.len()).map(lead_of));
-        let Moments { mean, deviation } = Moments::of(leads.into_iter());
-        let min_lead = mean + deviation * 6f64.sqrt() / std::f64::consts::PI * (-FALSE_ALARMS.ln() - EULER);
+        let mut leads = Vec::from_iter((0..voices.len()).map(lead_of));
+        leads.sort_by(f64::total_cmp);
+        let [low, median, high] = [1, 2, 3].map(|quarters| leads[quarters * leads.len() / 4]);
+        let scale = (high - low) / (gumbel(0.75) - gumbel(0.25));
+        let min_lead = median + scale * (gumbel(1.0 - FALSE_ALARMS) - gumbel(0.5));
         Heard { fingerprints, centre, voices, min_lead: min_lead as f32 }
     }
 

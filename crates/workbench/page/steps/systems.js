@@ -32,7 +32,7 @@ export function systemsPanel(store, runner) {
       beside: fromFile("Install it from a file…", "install", "CAM++'s checkpoint", cannotInstall),
     }),
     soft(
-      "Adapting teaches CAM++ that a changed voice is the same person, and makes the result the default. It takes up to an hour, and resumes if it is stopped. The open corpora are a download of several gigabytes.",
+      "Adapting teaches CAM++ that a changed voice is the same person, and makes the result the default. It takes up to an hour, and resumes if it is stopped. The open corpora are a download of 2 GB.",
     ),
     runner.controls("Adapt on the open corpora", "adapt", {
       off: cannotAdapt,
