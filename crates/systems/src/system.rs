@@ -44,7 +44,7 @@ pub struct System {
     pub members: Vec<Member>,
     /// One serves all the engines, so that they hear the same speech.
     pub detector: Detector,
-    pub adaptation: Option<Adaptation>,
+    pub adaptation: Option<Arc<Adaptation>>,
     /// Whom it was adapted on.
     pub heard: Option<Arc<Heard>>,
     pub bytes: Arc<Cow<'static, [u8]>>,
@@ -126,7 +126,7 @@ impl System {
             Member::load(design, &tensors.unnest(&prefix(index)), sha256, index).map_err(|cause| unusable(&cause))
         };
         let members = header.engines.into_iter().enumerate().map(load).collect::<Result<_>>()?;
-        let adaptation = header.adaptation;
+        let adaptation = header.adaptation.map(Arc::new);
         let heard = adaptation.as_ref().map(|_| Heard::load(&tensors.unnest(HEARD)).map(Arc::new));
         let heard = heard.transpose().map_err(|cause| unusable(&cause))?;
         Ok(System { name: name.into(), sha256, members, detector, adaptation, heard, bytes: bytes.into() })

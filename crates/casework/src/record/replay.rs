@@ -89,11 +89,11 @@ fn check_outputs(old: &Findings, folder: &Path) -> Step<Vec<String>> {
 
 fn system(old: &Findings, finder: &Finder, context: &Context) -> Step<System> {
     let sha256 = old.system.models.get("file").map_or("", String::as_str);
-    let name = match installed::is_named(&old.system.name, context) {
-        true => old.system.name.clone(),
-        false => finder.find(&old.system.name, sha256, context)?.display().to_string(),
+    let names = [installed::superseded(&old.system.name, sha256), old.system.name.clone()];
+    let system = match names.iter().find(|name| installed::is_named(name, context)) {
+        Some(name) => System { name: old.system.name.clone(), ..installed::find(Some(name), context)? },
+        None => installed::find(Some(&finder.find(&old.system.name, sha256, context)?.display().to_string()), context)?,
     };
-    let system = installed::find(Some(&name), context)?;
     unchanged(&format!("the system {}", old.system.name), sha256, system.sha256).map(|()| system)
 }
 

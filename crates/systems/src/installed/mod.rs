@@ -145,6 +145,11 @@ fn install(name: &str, source: &Path, bytes: &[u8], target: &Path) -> Result<Lis
     Ok(Listed::of(name, Ok(system)))
 }
 
+/// The name under which a system with this hash stays installed once another has taken its `name`.
+pub fn superseded(name: &str, sha256: &str) -> String {
+    format!("{name}-{sha256:.8}")
+}
+
 /// Makes an adapted network the default, unless it got worse. An earlier one stays under another name, since findings
 /// that were made with it need it.
 pub fn install_adapted(adapted: &Adapted, context: &Context) -> Result<Listed> {
@@ -157,7 +162,7 @@ pub fn install_adapted(adapted: &Adapted, context: &Context) -> Result<Listed> {
     if target.exists() {
         let earlier = std::fs::read(&target).map_err(Error::io(&target))?;
         if earlier != *bytes {
-            let name = format!("{ADAPTED}-{:.8}", Digest::of_bytes(&earlier).to_string());
+            let name = superseded(ADAPTED, &Digest::of_bytes(&earlier).to_string());
             write_files([(place(&name, context).expect("the name is plain"), earlier)])?;
             context.monitor.note(&format!("the earlier adapted network stays installed as {name}"));
         }

@@ -73,6 +73,7 @@ fn a_network_that_is_no_worse_becomes_the_default_and_knows_whom_it_heard() {
     assert!(lab.ok(&format!("{ADAPT} --steps 1")).err.contains("stays installed as adapted-"));
     let systems = lab.path("home/systems").read_dir().unwrap().flatten();
     assert_eq!(systems.filter(|file| std::fs::read(file.path()).unwrap() == installed).count(), 1);
+    lab.ok("replay suspects/findings.json");
 }
 
 #[test]
