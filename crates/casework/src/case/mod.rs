@@ -29,7 +29,7 @@ impl Case {
         let (population, system) = self.population.open(&self.system, context)?;
         if matches!(self.system, SystemChoice::Best)
             && system.takes_audio()
-            && system.name == unguise_systems::builtin::NAME
+            && installed::best(context) == unguise_systems::builtin::NAME
         {
             context.monitor.note(installed::CAMPPLUS_HINT);
         }
