@@ -179,6 +179,11 @@ policy! {
 }
 
 impl Policy {
+    /// How much a cohort's own covariance counts, when a `count` of voices shows it.
+    pub(crate) fn covariance_weight(&self, count: f64) -> f64 {
+        (count / (count + self.sphere_speakers)).min(self.max_covariance_weight)
+    }
+
     /// For the 2004 paper's experiment, never for cases: the population is used as recorded, and no pair is set aside.
     pub fn study() -> Self {
         Policy {

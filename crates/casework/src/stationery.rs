@@ -66,3 +66,16 @@ pub fn letterhead(path: &Path, context: &Context) -> Result<Letterhead> {
     let logo = file.logo.as_ref().map(|name| logo(&resolve(folder, name), context)).transpose()?;
     Ok(Letterhead { logo, ..file })
 }
+
+/// The language and the letterhead that a file in `folder` names, if it does.
+pub(crate) fn named(
+    language_name: Option<&str>,
+    letterhead_name: Option<&str>,
+    folder: &Path,
+    context: &Context,
+) -> Result<(Language, Option<Letterhead>)> {
+    Ok((
+        language_name.map(|name| language(name, folder, context)).transpose()?.unwrap_or_default(),
+        letterhead_name.map(|name| letterhead(&resolve(folder, name), context)).transpose()?,
+    ))
+}

@@ -51,10 +51,6 @@ fn band_powers(speech: &Speech) -> Vec<[f32; BANDS]> {
 }
 
 impl LongTermSums {
-    pub fn steps(&self) -> usize {
-        self.steps
-    }
-
     /// Adds some speech, whose F0 lies in a range. Its gain makes no difference.
     pub fn add(&mut self, speech: &Speech, f0_range_hz: &RangeInclusive<f32>) {
         let pitch = Pitch::of_voice(&speech.signal, f0_range_hz);

@@ -1,11 +1,19 @@
 //! Which limits apply to a case's ratios, for the report's first page.
 
 use serde::Serialize;
+use unguise_evidence::validation::Evidence;
 
 use crate::{Comparison, Estimator, Findings, Phrases};
 
 /// From this chance of a mismatch on, a report says that the population may not fit.
 pub const POOR_FIT: f64 = 0.5;
+
+impl Findings {
+    /// Whether the population may not fit the recordings behind one of its ratios.
+    pub fn fits_poorly(&self, evidence: &Evidence) -> bool {
+        self.estimator == Estimator::Logistic && evidence.mismatch_chance >= POOR_FIT
+    }
+}
 
 /// The counts are of pairs.
 #[derive(Serialize)]
@@ -30,13 +38,10 @@ impl Limits {
             |applies: &dyn Fn(&Comparison) -> bool| findings.comparisons.iter().filter(|pair| applies(pair)).count();
         let of_results =
             |applies: &dyn Fn(&Comparison) -> bool| findings.results().into_iter().filter(|pair| applies(pair)).count();
-        let allows_for_fit = findings.estimator == Estimator::Logistic;
         let is_simulated = |index: usize| findings.calibrations[index].simulated;
         Limits {
             bounded: of_results(&|pair| pair.weighed().is_some_and(|(evidence, _)| evidence.bounded)),
-            poor_fit: of_results(&|pair| {
-                allows_for_fit && pair.weighed().is_some_and(|(evidence, _)| evidence.mismatch_chance >= POOR_FIT)
-            }),
+            poor_fit: of_results(&|pair| pair.weighed().is_some_and(|(evidence, _)| findings.fits_poorly(evidence))),
             simulated: count(&|pair| pair.hypotheses().iter().any(|one| one.calibration.is_some_and(is_simulated))),
             unweighed: count(&|pair| pair.hypotheses().iter().any(|one| one.calibration.is_none())),
             unseen_clones: (findings.clones.calibrations.iter())

@@ -93,13 +93,14 @@ pub fn det(sets: &[(&str, &Ranked)]) -> String {
 
 /// Empirical cross-entropy (Ramos et al. 2013). Solid: as the ratios are. Dashed: after PAV, and in black with no evidence.
 pub fn ece(sets: &[(&str, &Ranked)]) -> String {
-    let curve = |set: &Ranked, bits: fn(&CrossEntropy) -> f64| {
-        Vec::from_iter(cross_entropies(set).iter().map(|point| (point.log10_prior_odds, bits(point))))
+    let sets = Vec::from_iter(sets.iter().take(MAX_COLOURS).map(|&(name, set)| (name, cross_entropies(set))));
+    let curve = |set: &[CrossEntropy], bits: fn(&CrossEntropy) -> f64| {
+        Vec::from_iter(set.iter().map(|point| (point.log10_prior_odds, bits(point))))
     };
-    let mut series = series(sets, Mark::Line, |set| {
+    let mut series = series(&sets, Mark::Line, |set| {
         [curve(set, |point| point.actual.min(2.0)), curve(set, |point| point.calibrated)]
     });
-    series.extend(sets.first().map(|set| guide(curve(set.1, |point| point.neutral))));
+    series.extend(sets.first().map(|set| guide(curve(&set.1, |point| point.neutral))));
     fitted("log10 prior odds", "Cross-entropy (bits)", series)
 }
 

@@ -7,7 +7,7 @@
 //! heard if its lead would be one stranger's in ten thousand.
 
 use unguise_engines::Tensors;
-use unguise_engines::backend::{mean, unit};
+use unguise_engines::backend::{centred, mean, unit};
 use unguise_features::{Fingerprint, FingerprintIndex};
 
 const RUNNERS_UP: usize = 10;
@@ -26,10 +26,6 @@ fn gumbel(share: f64) -> f64 {
     -(-share.ln()).ln()
 }
 
-fn centred(embedding: &[f32], centre: &[f32]) -> Vec<f32> {
-    unit(Vec::from_iter(unit(embedding.to_vec()).iter().zip(centre).map(|(x, centre)| x - centre)))
-}
-
 fn lead<'a>(voice: &[f32], others: impl Iterator<Item = &'a Vec<f32>>) -> f32 {
     let mut cosines = Vec::from_iter(others.map(|other| other.iter().zip(voice).map(|(a, b)| a * b).sum::<f32>()));
     cosines.sort_unstable_by(|a, b| b.total_cmp(a));
@@ -40,7 +36,8 @@ fn lead<'a>(voice: &[f32], others: impl Iterator<Item = &'a Vec<f32>>) -> f32 {
 impl Heard {
     /// From the `fingerprints` of the training speech, and an embedding of each speaker.
     pub fn new(fingerprints: Vec<Fingerprint>, embeddings: Vec<Vec<f32>>) -> Self {
-        let centre = mean(embeddings.iter().cloned().map(unit));
+        let embeddings = Vec::from_iter(embeddings.into_iter().map(unit));
+        let centre = mean(embeddings.iter());
         let voices = Vec::from_iter(embeddings.iter().map(|embedding| centred(embedding, &centre)));
         let lead_of =
             |index: usize| f64::from(lead(&voices[index], voices[..index].iter().chain(&voices[index + 1..])));
@@ -59,7 +56,7 @@ impl Heard {
 
     /// Whether the system's own `embedding` of someone is that of a speaker it was trained on.
     pub fn knows_voice(&self, embedding: &[f32]) -> bool {
-        lead(&centred(embedding, &self.centre), self.voices.iter()) > self.min_lead
+        lead(&centred(&unit(embedding.to_vec()), &self.centre), self.voices.iter()) > self.min_lead
     }
 
     pub(crate) fn store(&self) -> Tensors {

@@ -1,10 +1,7 @@
 //! Findings as far as the page shows them outside the report.
 
 use serde::Serialize;
-use unguise_report::{Comparison, Estimator, FEW_PAIRS, Findings, Hypothesis, Outcome, Phrase, Refusal};
-
-/// From this chance of a mismatch on, the report too says that the population may not fit.
-const POOR_FIT: f64 = 0.5;
+use unguise_report::{Comparison, FEW_PAIRS, Findings, Hypothesis, Outcome, Phrase, Refusal};
 
 #[derive(Clone, Serialize)]
 pub struct Summary {
@@ -61,7 +58,7 @@ impl Pair {
                 let fit = Fit {
                     atypicality: evidence.atypicality,
                     mismatch_chance: evidence.mismatch_chance,
-                    poor: findings.estimator == Estimator::Logistic && evidence.mismatch_chance >= POOR_FIT,
+                    poor: findings.fits_poorly(evidence),
                     cllr: validation.metrics.cllr,
                     bounds: [validation.bounds.lower, validation.bounds.upper].map(|bound| bound.to_string()),
                 };

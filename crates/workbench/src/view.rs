@@ -198,7 +198,8 @@ impl View {
         let to_s = start_s + TILE_COLUMNS as f64 * step_s + margin_s;
         let sound = (to_s - from_s <= MAX_SOUND_S).then(|| self.sound(channel, from_s, to_s)).transpose()?;
         let pitch = sound.as_ref().map(|sound| Pitch::of_voice(sound, &VOICE_HZ)).unwrap_or_default();
-        let formants = sound.as_ref().filter(|_| with_formants).map(Formants::of).unwrap_or_default();
+        let formants =
+            sound.filter(|_| with_formants).map(|sound| Formants::with_pitch(&sound, &pitch)).unwrap_or_default();
         self.on_track(channel, |track, rate_hz| {
             let mut spectrogram = Spectrogram::new(rate_hz);
             let mut numbers = Vec::new();

@@ -55,8 +55,7 @@ impl<'a> Host<'a> {
     pub fn observe(&self, pair: Sides<usize>) -> Option<(f64, Observation)> {
         let (row, questioned) = self.seats.questioned[pair.questioned]?;
         let (column, known) = self.seats.known[pair.known]?;
-        let observations = &self.calibration.observations;
-        Some((questioned * known, observations.population[row * observations.width + column]))
+        Some((questioned * known, self.calibration.observations.at(Sides { questioned: row, known: column })))
     }
 
     /// The probability of its voices for a trial, and the trial's ratio under them.

@@ -180,8 +180,8 @@ impl CaseFile {
     /// What goes around its result. The files that it names are looked for from `folder`.
     pub fn details(&self, folder: &Path, context: &Context) -> Result<Details> {
         let CaseFile { reference, examiner, reviewer, date, notes, examiner_findings, propositions, .. } = self.clone();
-        let language = self.report_language.as_ref().map(|name| stationery::language(name, folder, context));
-        let letterhead = self.letterhead.as_ref().map(|name| stationery::letterhead(&resolve(folder, name), context));
+        let (language, letterhead) =
+            stationery::named(self.report_language.as_deref(), self.letterhead.as_deref(), folder, context)?;
         Ok(Details {
             reference,
             examiner,
@@ -190,8 +190,8 @@ impl CaseFile {
             notes,
             examiner_findings,
             propositions,
-            language: language.transpose()?.unwrap_or_default(),
-            letterhead: letterhead.transpose()?,
+            language,
+            letterhead,
         })
     }
 

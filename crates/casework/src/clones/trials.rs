@@ -8,6 +8,7 @@ use unguise_evidence::validation::{Observation, Relation, Trial, Variants};
 use unguise_evidence::{Classes, LogLr, Moments, Score, Weighted};
 
 use super::rows::Row;
+use crate::Sides;
 use crate::calibrate::Calibration;
 use crate::reference::{Layout, trials};
 
@@ -36,10 +37,9 @@ impl CloneTrial {
 pub fn clone_trials(rows: &[Row], layout: &Layout, calibration: &Calibration) -> Vec<CloneTrial> {
     let method = layout.method;
     let observations = &calibration.observations;
-    let observed = |row: usize, column: usize| observations.population[row * observations.width + column];
     let (own, pairs) = trials(layout.own_units(), layout.id.same_day, method.population);
     let variants = Variants::of(&own, &method.allowances, calibration.real_share).all;
-    let observation = |index: usize| observed(pairs[index].questioned, pairs[index].known);
+    let observation = |index: usize| observations.at(pairs[index]);
     let mut scores = Classes::<Vec<Weighted>>::default();
     for one in &variants {
         scores.of_mut(one.trial.same()).push(Weighted { value: observation(one.index).score.0, weight: one.weight });
@@ -72,7 +72,7 @@ pub fn clone_trials(rows: &[Row], layout: &Layout, calibration: &Calibration) ->
             column,
             generator,
             weight,
-            speaker_score: observed(row, column),
+            speaker_score: observations.at(Sides { questioned: row, known: column }),
         }));
     }
     all

@@ -102,7 +102,7 @@ impl<'a> Likeness<'a> {
                 recordings: kept.iter().map(|&index| cohort[index].1).collect(),
                 people: owners.repeat(2),
                 disguised: Disguised::Alike,
-                weight: (repeats / (repeats + policy.sphere_speakers)).min(policy.max_covariance_weight),
+                weight: policy.covariance_weight(repeats),
             })
         };
         let scorers = (0..=FOLDS).into_par_iter().map(adapted).collect();

@@ -99,7 +99,7 @@ impl<'a> ScoreMatrix<'a> {
             recordings: self.recordings(&cohort.questioned),
             people,
             disguised: self.disguised,
-            weight: (count / (count + self.policy.sphere_speakers)).min(self.policy.max_covariance_weight),
+            weight: self.policy.covariance_weight(count),
         })
     }
 

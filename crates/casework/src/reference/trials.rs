@@ -46,6 +46,11 @@ fn speakers(layout: &Layout) -> Sides<Vec<usize>> {
 }
 
 impl Observations {
+    /// Of a questioned and a known unit of the population or its guests.
+    pub fn at(&self, pair: Sides<usize>) -> Observation {
+        self.population[pair.questioned * self.width + pair.known]
+    }
+
     /// `observe` gives the observations of some blocks with a cohort.
     fn cross_validated(
         layout: &Layout,

@@ -34,8 +34,7 @@ fn cross_validated(layout: &Layout, calibration: &Calibration) -> Tried {
     let (trials, pairs) = trials(layout.own_units(), layout.id.same_day, layout.method.population);
     let variants = Variants::of(&trials, &layout.method.allowances, *real_share);
     let judge = |variant: &Variant| {
-        let pair = pairs[variant.index];
-        let observation = observations.population[pair.questioned * observations.width + pair.known];
+        let observation = observations.at(pairs[variant.index]);
         Judged { trial: variant.trial, weight: variant.weight, ratio: validated.held_out(variant, observation) }
     };
     Tried { judged: variants.all.iter().map(judge).collect(), trials: variants.trials, refused: 0 }

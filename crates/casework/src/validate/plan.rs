@@ -110,16 +110,8 @@ impl Plan {
     /// Its words, with its letterhead and its language read.
     pub fn cover(&self, context: &Context) -> Result<Cover> {
         let Plan { reference, examiner, reviewer, date, scope, folder, .. } = self.clone();
-        let language = self.report_language.as_ref().map(|name| stationery::language(name, &folder, context));
-        let letterhead = self.letterhead.as_ref().map(|name| stationery::letterhead(&resolve(&folder, name), context));
-        Ok(Cover {
-            reference,
-            examiner,
-            reviewer,
-            date,
-            scope,
-            language: language.transpose()?.unwrap_or_default(),
-            letterhead: letterhead.transpose()?,
-        })
+        let (language, letterhead) =
+            stationery::named(self.report_language.as_deref(), self.letterhead.as_deref(), &folder, context)?;
+        Ok(Cover { reference, examiner, reviewer, date, scope, language, letterhead })
     }
 }

@@ -106,6 +106,11 @@ pub fn unit<V: AsMut<[f32]>>(mut vector: V) -> V {
     vector
 }
 
+/// The direction in which a vector lies from a `centre`, at unit length.
+pub fn centred(vector: &[f32], centre: &[f32]) -> Vec<f32> {
+    unit(Vec::from_iter(vector.iter().zip(centre).map(|(x, centre)| x - centre)))
+}
+
 /// The mean of some vectors.
 pub fn mean(vectors: impl Iterator<Item = impl AsRef<[f32]>>) -> Vec<f32> {
     let (mut sums, mut count) = (Vec::new(), 0.0);

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use unguise_audio::Line;
 use unguise_corpus::{Context, Digest, Result};
 use unguise_engines::Network;
-use unguise_engines::backend::{mean, unit};
+use unguise_engines::backend::{centred, mean, unit};
 use unguise_evidence::allowance::Change;
 use unguise_evidence::metrics::Metrics;
 use unguise_evidence::{Classes, Moments, Weighted};
@@ -100,7 +100,7 @@ fn scores(speakers: &[&Embedded], voice: CallVoice, network: usize) -> Classes<V
     };
     let known_centre = mean(speakers.iter().map(|one| &one.known[network]));
     let call_centre = mean(speakers.iter().flat_map(calls_of));
-    let centred = |vector: &[f32], centre: &[f32]| unit(Vec::from_iter(vector.iter().zip(centre).map(|(x, c)| x - c)));
+    let known = Vec::from_iter(speakers.iter().map(|one| centred(&one.known[network], &known_centre)));
     let is_alone = |one: &Embedded| speakers.iter().filter(|other| other.speaker.sex == one.speaker.sex).count() == 1;
     let mut scores = Classes::<Vec<Weighted>>::default();
     for (index, caller) in speakers.iter().enumerate() {
@@ -108,7 +108,7 @@ fn scores(speakers: &[&Embedded], voice: CallVoice, network: usize) -> Classes<V
             let call = centred(&call, &call_centre);
             for (other, suspect) in speakers.iter().enumerate() {
                 if suspect.speaker.sex == caller.speaker.sex || is_alone(caller) {
-                    let terms = centred(&suspect.known[network], &known_centre).into_iter().zip(&call);
+                    let terms = known[other].iter().zip(&call);
                     scores.of_mut(index == other).push(f64::from(terms.map(|(a, b)| a * b).sum::<f32>()).into());
                 }
             }

@@ -48,7 +48,7 @@ impl<'a> Examples<'a> {
     /// A class's normal voice, as it was recorded.
     pub fn typical(&self, class: usize) -> Result<Frames> {
         let speaker = &self.material.training[class / self.options.speeds.len()];
-        let signal = self.material.signal(&speaker.normal[..speaker.normal.len().min(2)])?;
+        let signal = self.material.signal(speaker.typical())?;
         Ok(frames(self.at_speed_of(class, signal), self.recipe))
     }
 

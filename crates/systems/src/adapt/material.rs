@@ -189,4 +189,9 @@ impl Speaker {
     pub fn enrolled(&self) -> &[usize] {
         &self.normal[..(self.normal.len() - 1).clamp(1, 2)]
     }
+
+    /// The same for one who is trained on, and so needs no piece left for a call.
+    pub fn typical(&self) -> &[usize] {
+        &self.normal[..self.normal.len().min(2)]
+    }
 }

@@ -119,7 +119,7 @@ fn heard(material: &Material, recipe: &Recipe, network: &CamPlusPlus, context: &
     let fingerprint = |&piece: &usize| Ok(Fingerprint::of(&recipe.detector.detect(&material.signal(&[piece])?)));
     let fingerprints = context.map("noting the speech", &material.training_pieces(), fingerprint)?;
     let voices = context.map("noting the voices", &material.training, |speaker| {
-        Ok(network.run(&frames(material.signal(&speaker.normal[..speaker.normal.len().min(2)])?, recipe))?)
+        Ok(network.run(&frames(material.signal(speaker.typical())?, recipe))?)
     })?;
     Ok(Heard::new(fingerprints, voices))
 }
