@@ -48,7 +48,7 @@ impl<'a> Entry<'a> {
             return Ok(value);
         }
         let (value, mut tensors) = (make()?, Tensors::default());
-        tensors.put_bytes("value", &postcard::to_allocvec(&value).expect("every length is known"));
+        tensors.put_bytes("value", &postcard::to_vec(&value).expect("every length is known"));
         self.write(&tensors, serde_json::json!({}));
         Ok(value)
     }

@@ -62,7 +62,7 @@ impl Heard {
     pub(crate) fn store(&self) -> Tensors {
         let mut tensors = Tensors::default();
         let fingerprints = Vec::from_iter(self.fingerprints.iter().map(Fingerprint::to_bytes));
-        tensors.put_bytes("fingerprints", &postcard::to_allocvec(&fingerprints).expect("every length is known"));
+        tensors.put_bytes("fingerprints", &postcard::to_vec(&fingerprints).expect("every length is known"));
         tensors.put("centre", 1, &self.centre);
         tensors.put_quantised("voices", self.centre.len(), &self.voices.concat());
         tensors.put("min_lead", 1, &[self.min_lead]);

@@ -165,5 +165,5 @@ pub fn work(task: &[u8], context: &Context) -> Result<Vec<u8>> {
         .transpose()?;
     let done = job
         .run(Stage { recipe: &recipe, workers: None, ubm: ubm.as_ref(), variability: variability.as_ref() }, context)?;
-    Ok(postcard::to_allocvec(&done).expect("every length is known"))
+    Ok(postcard::to_vec(&done).expect("every length is known"))
 }
