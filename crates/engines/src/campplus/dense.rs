@@ -6,10 +6,10 @@
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
-use super::parameters::{self, Linear, Norm, Parameters};
+use super::parameters::{self, Activated, Linear, Parameters};
 use super::slopes::{Gradient, unrectify};
 use super::winograd::{Scratch, TILE, TimeConvolution};
-use crate::kernel::{Fused, Rows, exp_in_place, rectified};
+use crate::kernel::{Rows, exp_in_place, rectified};
 use crate::shards::add;
 use crate::{Error, Result};
 
@@ -21,8 +21,7 @@ pub const GROWTH: usize = 32;
 const SEGMENT_STEPS: usize = 100;
 
 struct Layer {
-    norm: Norm,
-    narrow: Linear,
+    narrow: Activated,
     local: parameters::Layer,
     convolution: TimeConvolution,
     squeeze: Linear,
@@ -33,8 +32,7 @@ pub struct Block {
     layers: Vec<Layer>,
     dilation: usize,
     /// The transition to fewer channels.
-    norm: Norm,
-    transition: Linear,
+    transition: Activated,
 }
 
 /// Each segment's gates, and the two stages before them.
@@ -68,10 +66,15 @@ impl Layer {
             |part: &str, outputs, inputs| parameters.layer(&format!("{name}.cam_layer.{part}"), outputs, inputs);
         let local = plain("linear_local", GROWTH, 3 * NARROW)?;
         Ok(Layer {
-            norm: parameters.norm(&format!("{name}.nonlinear1.batchnorm"), inputs)?,
-            narrow: parameters
-                .folded(&format!("{name}.linear1"), &format!("{name}.nonlinear2.batchnorm"), NARROW, inputs)?
-                .into(),
+            narrow: Activated::new(
+                parameters.norm(&format!("{name}.nonlinear1.batchnorm"), inputs)?,
+                parameters.folded(
+                    &format!("{name}.linear1"),
+                    &format!("{name}.nonlinear2.batchnorm"),
+                    NARROW,
+                    inputs,
+                )?,
+            ),
             convolution: TimeConvolution::new(&local, NARROW, dilation),
             local,
             squeeze: plain("linear1", NARROW / 2, NARROW)?.into(),
@@ -125,7 +128,7 @@ impl Layer {
         let mut gates = vec![0.0; trace.gating.gates.len()];
         let mut local = Vec::with_capacity(trace.local.len());
         for (step, (row, values)) in slopes.chunks_exact(STRIDE).zip(trace.local.chunks_exact(GROWTH)).enumerate() {
-            let appended = &row[self.narrow.packed.inputs()..][..GROWTH];
+            let appended = &row[self.narrow.layer.inputs()..][..GROWTH];
             let segment = step / SEGMENT_STEPS * GROWTH;
             gates[segment..]
                 .iter_mut()
@@ -136,7 +139,7 @@ impl Layer {
         let mut narrowed = self.local.convolve_back(&trace.narrowed, &local, dilation, gradient);
         self.ungate(&trace.gating, gates, &mut narrowed, gradient);
         unrectify(&trace.narrowed, &mut narrowed);
-        self.narrow.layer.backward_with(&self.norm, rows(state), &narrowed, slopes, gradient);
+        self.narrow.backward(rows(state), &narrowed, slopes, gradient);
     }
 }
 
@@ -155,8 +158,10 @@ impl Block {
         Ok(Block {
             layers: names.par_iter().enumerate().map(layer).collect::<Result<_>>()?,
             dilation,
-            norm: parameters.norm(&format!("{transit}.nonlinear.batchnorm"), channels)?,
-            transition: parameters.layer(&format!("{transit}.linear"), outputs, channels)?.into(),
+            transition: Activated::new(
+                parameters.norm(&format!("{transit}.nonlinear.batchnorm"), channels)?,
+                parameters.layer(&format!("{transit}.linear"), outputs, channels)?,
+            ),
         })
     }
 
@@ -167,6 +172,7 @@ impl Block {
     /// Replaces the block's input, at the start of each row of `state`, by its output.
     pub fn run(&self, state: &mut [f32], mut trace: Option<&mut Trace>) {
         let steps = state.len() / STRIDE;
+        let is_training = trace.is_some();
         let margin = self.dilation * NARROW;
         // The convolution works in whole tiles, and reads zeros beyond either end.
         let padded = steps.next_multiple_of(TILE * self.dilation);
@@ -175,11 +181,10 @@ impl Block {
         let mut scratch = Scratch::default();
         for layer in &self.layers {
             let inner = margin..margin + steps * NARROW;
-            let fused = Fused { before: Some(&layer.norm.activation), rectify: true };
-            layer.narrow.packed.multiply(rows(state), &mut narrowed[inner.clone()], NARROW, fused);
+            layer.narrow.run(rows(state), &mut narrowed[inner.clone()], true, is_training);
             let gating = layer.gating(&narrowed[inner.clone()]);
             layer.convolution.run(&narrowed, &mut local, &mut scratch);
-            let start = layer.narrow.packed.inputs();
+            let start = layer.narrow.layer.inputs();
             for (step, (row, local)) in state.chunks_exact_mut(STRIDE).zip(local.chunks_exact(GROWTH)).enumerate() {
                 let gated = local.iter().zip(&gating.gates[step / SEGMENT_STEPS * GROWTH..][..GROWTH]);
                 row[start..].iter_mut().zip(gated).for_each(|(out, (x, gate))| *out = x * gate);
@@ -194,8 +199,7 @@ impl Block {
         let outputs = self.outputs();
         let mut fewer = vec![0.0; 96 * outputs];
         for part in state.chunks_mut(96 * STRIDE) {
-            let fused = Fused { before: Some(&self.norm.activation), rectify: false };
-            self.transition.packed.multiply(rows(part), &mut fewer, outputs, fused);
+            self.transition.run(rows(part), &mut fewer, false, is_training);
             part.chunks_exact_mut(STRIDE)
                 .zip(fewer.chunks_exact(outputs))
                 .for_each(|(row, out)| row[..outputs].copy_from_slice(out));
@@ -206,7 +210,7 @@ impl Block {
     pub fn backward(&self, trace: &Trace, slopes: &mut [f32], gradient: &mut Gradient) {
         let outputs = leading(slopes, self.outputs());
         slopes.fill(0.0);
-        self.transition.layer.backward_with(&self.norm, rows(&trace.state), &outputs, slopes, gradient);
+        self.transition.backward(rows(&trace.state), &outputs, slopes, gradient);
         for (layer, own) in self.layers.iter().zip(&trace.layers).rev() {
             layer.backward(own, &trace.state, self.dilation, slopes, gradient);
         }

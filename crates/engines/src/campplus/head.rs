@@ -7,7 +7,7 @@ use super::BANDS;
 use super::parameters::Parameters;
 use super::winograd::{CHANNELS, Convolution, Scratch, TILE};
 use crate::Result;
-use crate::kernel::{Fused, Rows, Weights};
+use crate::kernel::{Rows, Weights};
 
 /// Numbers in each frame that comes out.
 pub const OUTPUTS: usize = BANDS / 8 * CHANNELS;
@@ -66,12 +66,7 @@ impl Head {
             let frame = (time + tap).checked_sub(1).and_then(|time| features.get(time * BANDS..(time + 1) * BANDS));
             frame.unwrap_or_default().iter().enumerate().for_each(|(band, &x)| patch[3 * (band + 1) + tap] = x);
         }
-        self.first.multiply(
-            Rows { values: &patch, count: BANDS, stride: 3 },
-            out,
-            CHANNELS,
-            Fused { rectify: true, ..Default::default() },
-        );
+        self.first.multiply(Rows { values: &patch, count: BANDS, stride: 3 }, out, CHANNELS, true);
     }
 
     /// The output frames, with `margin` frames of zeros before and after.
@@ -98,7 +93,7 @@ impl Head {
                                 count: count * width / CHANNELS,
                                 stride: 2 * CHANNELS,
                             };
-                            weights.multiply(rows, &mut projected, CHANNELS, Fused::default());
+                            weights.multiply(rows, &mut projected, CHANNELS, false);
                             Some(&projected[..])
                         }
                     };

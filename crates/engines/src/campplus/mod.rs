@@ -16,7 +16,7 @@ mod winograd;
 
 use unguise_features::Frames;
 
-use crate::kernel::{Fused, Rows, Weights, aligned, rectified};
+use crate::kernel::{Rows, Weights, aligned, rectified};
 use crate::network::{Network, over_windows};
 use crate::{Result, Tensors};
 pub use checkpoint::read_checkpoint;
@@ -104,7 +104,7 @@ impl CamPlusPlus {
         let state = aligned(&mut buffer, steps * STRIDE);
         let head = self.head.run(features, SPAN / 2);
         let rows = Rows { values: &head, count: steps, stride: 2 * head::OUTPUTS };
-        self.packed_entry.multiply(rows, state, STRIDE, Fused { rectify: true, ..Default::default() });
+        self.packed_entry.multiply(rows, state, STRIDE, true);
         if let Some(trace) = &mut trace {
             trace.head = head;
             trace.entered = dense::leading(state, FIRST_CHANNELS);
@@ -188,6 +188,19 @@ mod tests {
     use super::*;
     use crate::testing::normals;
 
+    /// The embedding as training computes it.
+    fn exact(network: &CamPlusPlus, frames: &Frames) -> Vec<f32> {
+        network.projection.packed.apply(&pool(&network.moments(&frames.values, Some(&mut Trace::default()))))
+    }
+
+    #[test]
+    fn rounding_hardly_moves_an_embedding() {
+        let frames = Frames { dim: BANDS, values: normals(1, 231 * BANDS) };
+        let network = CamPlusPlus::load(&untrained([12, 24, 16])).unwrap();
+        let [exact, rounded] = [exact(&network, &frames), network.run(&frames).unwrap()].map(crate::backend::unit);
+        assert!(exact.iter().zip(rounded).all(|(exact, rounded)| (exact - rounded).abs() < 1e-4));
+    }
+
     #[test]
     fn every_slope_matches_a_finite_difference() {
         // Two segments of unequal length, and two layers in a block.
@@ -211,7 +224,7 @@ mod tests {
                 let mut moved = weights.clone();
                 let (_, values) = moved.floats().find(|array| array.0 == name).unwrap();
                 values.iter_mut().zip(&along).for_each(|(value, along)| *value += step * along);
-                dot(&CamPlusPlus::load(&moved).unwrap().run(&frames).unwrap(), &direction)
+                dot(&exact(&CamPlusPlus::load(&moved).unwrap(), &frames), &direction)
             });
             let ratio = (above - below) / f64::from(2.0 * step) / dot(slopes, &along);
             assert!((ratio - 1.0).abs() < 0.03, "{name}: {ratio}");

@@ -1,6 +1,8 @@
 //! The checkpoint's arrays, with batch normalisations turned into a scale and a shift.
 
-use crate::kernel::{Activation, Weights};
+use std::sync::OnceLock;
+
+use crate::kernel::{Activation, RoundedWeights, Rows, Weights};
 use crate::{Result, Tensors};
 
 /// PyTorch's default.
@@ -32,6 +34,33 @@ pub struct Norm {
     pub activation: Activation,
     pub mean: Vec<f32>,
     pub deviation: Vec<f32>,
+}
+
+/// A normalisation and a rectifier, then a layer. These hold most of the network's work, and are packed when first run.
+pub struct Activated {
+    pub norm: Norm,
+    pub layer: Layer,
+    exact: OnceLock<Weights>,
+    rounded: OnceLock<RoundedWeights>,
+}
+
+impl Activated {
+    pub fn new(norm: Norm, layer: Layer) -> Self {
+        Activated { norm, layer, exact: OnceLock::new(), rounded: OnceLock::new() }
+    }
+
+    /// Its outputs for some `rows`, into the start of `out`. In training nothing is rounded, so that the slopes are true.
+    pub fn run(&self, rows: Rows, out: &mut [f32], rectify: bool, is_training: bool) {
+        let Layer { weights, bias, .. } = &self.layer;
+        if RoundedWeights::IS_FASTER && !is_training {
+            let rounded = self.rounded.get_or_init(|| RoundedWeights::new(weights, bias));
+            return rounded.multiply(&self.norm.activation, rows, out, rectify);
+        }
+        let mut activated = Vec::new();
+        self.norm.activation.apply_into(rows, &mut activated);
+        let rows = Rows { values: &activated, stride: self.layer.inputs(), ..rows };
+        self.exact.get_or_init(|| self.layer.pack(|input| input)).multiply(rows, out, bias.len(), rectify);
+    }
 }
 
 impl Layer {

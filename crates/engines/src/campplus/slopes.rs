@@ -8,7 +8,7 @@ use faer::linalg::matmul::matmul;
 use faer::{Accum, MatMut, MatRef, Par};
 use fearless_simd::{Level, dispatch};
 
-use super::parameters::{Layer, Norm};
+use super::parameters::{Activated, Layer, Norm};
 use crate::kernel::Rows;
 use crate::shards::add;
 
@@ -79,19 +79,6 @@ impl Layer {
         passed
     }
 
-    /// The same where a `norm` of the `inputs` comes first. Their slopes are added to `out`, which is laid out alike.
-    pub fn backward_with(&self, norm: &Norm, inputs: Rows, slopes: &[f32], out: &mut [f32], gradient: &mut Gradient) {
-        let mut activated = std::mem::take(&mut gradient.activated);
-        let mut passed = std::mem::take(&mut gradient.passed);
-        norm.activation.apply_into(inputs, &mut activated);
-        self.learn(&activated, slopes, gradient);
-        self.pass_back(slopes, &mut passed);
-        unrectify(&activated, &mut passed);
-        norm.backward(inputs, &passed, out, gradient);
-        gradient.activated = activated;
-        gradient.passed = passed;
-    }
-
     /// As [`backward`](Self::backward), for a convolution whose three taps lie `dilation` steps apart.
     pub fn convolve_back(&self, inputs: &[f32], slopes: &[f32], dilation: usize, gradient: &mut Gradient) -> Vec<f32> {
         let outputs = self.bias.len();
@@ -117,6 +104,21 @@ impl Layer {
             row.iter().zip(weights[start..].as_chunks_mut::<3>().0).for_each(|(slope, taps)| taps[tap] = *slope);
         }
         passed
+    }
+}
+
+impl Activated {
+    /// Sets the slopes of its own arrays, and adds those of the `inputs` to `out`, which is laid out alike.
+    pub fn backward(&self, inputs: Rows, slopes: &[f32], out: &mut [f32], gradient: &mut Gradient) {
+        let mut activated = std::mem::take(&mut gradient.activated);
+        let mut passed = std::mem::take(&mut gradient.passed);
+        self.norm.activation.apply_into(inputs, &mut activated);
+        self.layer.learn(&activated, slopes, gradient);
+        self.layer.pass_back(slopes, &mut passed);
+        unrectify(&activated, &mut passed);
+        self.norm.backward(inputs, &passed, out, gradient);
+        gradient.activated = activated;
+        gradient.passed = passed;
     }
 }
 

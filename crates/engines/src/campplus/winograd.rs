@@ -6,7 +6,7 @@
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::parameters::Layer;
-use crate::kernel::{Fused, Rows, Weights, aligned};
+use crate::kernel::{Rows, Weights, aligned};
 
 pub const CHANNELS: usize = 32;
 /// Frames out of one tile, and into it.
@@ -100,7 +100,7 @@ fn filters<'a>(inputs: usize, bias: &[f32], taps: impl Fn(usize, usize) -> &'a [
 fn multiply(filters: &[Weights], planes: &[f32], rows: usize, stride: usize, products: &mut [f32]) {
     let outputs = products.chunks_exact_mut(products.len() / POINTS);
     for ((filter, values), out) in filters.iter().zip(planes.chunks_exact(planes.len() / POINTS)).zip(outputs) {
-        filter.multiply(Rows { values, count: rows, stride }, out, CHANNELS, Fused::default());
+        filter.multiply(Rows { values, count: rows, stride }, out, CHANNELS, false);
     }
 }
 

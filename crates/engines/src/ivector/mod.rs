@@ -19,6 +19,9 @@ use crate::kernel::Weights;
 use crate::{Embedder, Error, Measurement, Result, Tensors};
 pub use train::Accumulator;
 
+/// Components whose T_cᵀT_c are made together, and stay in the cache until they are packed.
+const GRAMS_AT_ONCE: usize = 32;
+
 /// The matrix T, ready for extraction. Statistics are C counts followed by C × D centred sums.
 pub struct TotalVariability {
     components: usize,
@@ -85,18 +88,24 @@ impl TotalVariability {
         let rows = loadings.len() / rank;
         let linear = || {
             let mut linear = Weights::zeros(rows, rank);
-            loadings.chunks_exact(rank).enumerate().for_each(|(input, row)| linear.set_row(input, row));
+            linear.set_rows(0, &Vec::from_iter(loadings.chunks_exact(rank)));
             linear
+        };
+        let dim = rows / components;
+        let packed_gram = |gram: &mut Mat<f32>, block: &[f32]| {
+            let block = MatRef::from_row_major_slice(block, dim, rank);
+            let full = BlockStructure::Rectangular;
+            let lower = BlockStructure::TriangularLower;
+            matmul(&mut *gram, lower, Accum::Replace, block.transpose(), full, block, full, 1.0, Par::Seq);
+            let mut packed = vec![0.0; packed_len(rank)];
+            pack(gram, &mut packed);
+            packed
         };
         let quadratic = || {
             let mut quadratic = Weights::zeros(components, packed_len(rank));
-            let (mut gram, mut packed) = (Mat::zeros(rank, rank), vec![0.0; packed_len(rank)]);
-            for (c, block) in loadings.chunks_exact(rows / components * rank).enumerate() {
-                let block = MatRef::from_row_major_slice(block, rows / components, rank);
-                let (lower, full) = (BlockStructure::TriangularLower, BlockStructure::Rectangular);
-                matmul(&mut gram, lower, Accum::Replace, block.transpose(), full, block, full, 1.0, Par::Seq);
-                pack(&gram, &mut packed);
-                quadratic.set_row(c, &packed);
+            for (group, blocks) in loadings.chunks(GRAMS_AT_ONCE * dim * rank).enumerate() {
+                let grams = blocks.par_chunks_exact(dim * rank).map_init(|| Mat::zeros(rank, rank), packed_gram);
+                quadratic.set_rows(group * GRAMS_AT_ONCE, &grams.collect::<Vec<_>>());
             }
             quadratic
         };

@@ -20,6 +20,7 @@ use crate::kernel::Weights;
 use crate::shards::{Merge, Source, add, over_shards};
 
 const BATCH_SEGMENTS: usize = 192;
+const MAX_SHARD_SEGMENTS: usize = 5 * BATCH_SEGMENTS;
 /// Keeps the solution defined for a component that saw almost nothing.
 const RIDGE: f32 = 0.01;
 
@@ -57,12 +58,15 @@ fn add_outer(sums: &mut [f32], left: &[f32], right: &[f32], rows: usize) {
 }
 
 impl Accumulator {
-    pub const SHARD_SEGMENTS: usize = 5 * BATCH_SEGMENTS;
+    /// The segments in each shard of a `count`. There is a power of two of equal shards, so that threads end together.
+    pub fn shard_segments(count: usize) -> usize {
+        count.div_ceil(count.div_ceil(MAX_SHARD_SEGMENTS).next_power_of_two()).max(1)
+    }
 
     /// The E step, over each segment's [`statistics`](super::statistics).
     pub fn gather(model: &TotalVariability, statistics: &dyn Source) -> Result<Self> {
         let (rank, packed) = (model.rank, packed_len(model.rank));
-        over_shards(statistics.count(), Self::SHARD_SEGMENTS, |shard| {
+        over_shards(statistics.count(), Self::shard_segments(statistics.count()), |shard| {
             let mut sums = Accumulator {
                 segments: shard.len(),
                 second: vec![0.0; model.components * packed],

@@ -5,7 +5,7 @@ use std::f32::consts::{LN_2, LOG2_E};
 use fearless_simd::{Level, dispatch};
 
 /// Adding this to a number under 2²² leaves its nearest integer in the low bits of the sum.
-const ROUNDER: f32 = 12_582_912.0;
+pub(super) const ROUNDER: f32 = 12_582_912.0;
 
 /// Replaces each x by e^x, to a relative error of 1e-5, after holding x within ±80.
 pub fn exp_in_place(values: &mut [f32]) {

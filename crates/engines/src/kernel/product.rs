@@ -6,14 +6,15 @@
 //! which makes a convolution a product with no copying.
 
 use fearless_simd::{Level, dispatch, prelude::*};
+use rayon::prelude::*;
 
 /// Rows whose sums stay in registers, two vectors each.
-const TILE_ROWS: usize = 6;
+pub(super) const TILE_ROWS: usize = 6;
 /// Rows and inputs of one pass, sized so that the rows stay in the second-level cache and a panel in the first.
 const BLOCK_ROWS: usize = 16 * TILE_ROWS;
 const BLOCK_INPUTS: usize = 320;
 /// The widest panel: two 512-bit vectors.
-const MAX_WIDTH: usize = 32;
+pub(super) const MAX_WIDTH: usize = 32;
 
 /// A matrix and a bias, packed for products.
 pub struct Weights {
@@ -33,57 +34,11 @@ pub struct Rows<'a> {
     pub stride: usize,
 }
 
-/// x becomes max(0, scale · x + shift), input by input: a batch normalisation and a rectifier.
-/// Its size is a multiple of 16.
-pub struct Activation {
-    pub scale: Vec<f32>,
-    pub shift: Vec<f32>,
-}
-
-impl Activation {
-    /// The activated `rows`, held in `buffer`.
-    fn apply<'a>(&self, rows: Rows, buffer: &'a mut Vec<f32>) -> Rows<'a> {
-        // One more cache line keeps rows of 1,024 from all falling into the same cache sets.
-        let (inputs, stride) = (self.scale.len(), self.scale.len() + 16);
-        let values = aligned(buffer, rows.count * stride);
-        dispatch!(Level::new(), simd => self.apply_with(simd, rows, values, inputs, stride));
-        Rows { values, count: rows.count, stride }
-    }
-
-    /// The activated `rows`, one after another.
-    pub fn apply_into(&self, rows: Rows, out: &mut Vec<f32>) {
-        let inputs = self.scale.len();
-        out.resize(rows.count * inputs, 0.0);
-        dispatch!(Level::new(), simd => self.apply_with(simd, rows, out, inputs, inputs));
-    }
-
-    #[inline(always)]
-    fn apply_with<S: Simd>(&self, simd: S, rows: Rows, out: &mut [f32], inputs: usize, stride: usize) {
-        let (lanes, zero) = (S::f32s::LEN, S::f32s::splat(simd, 0.0));
-        for (row, target) in out.chunks_exact_mut(stride).enumerate() {
-            let source = rows.values[row * rows.stride..][..inputs].chunks_exact(lanes);
-            let terms = source.zip(self.scale.chunks_exact(lanes)).zip(self.shift.chunks_exact(lanes));
-            for (y, ((x, scale), shift)) in target.chunks_exact_mut(lanes).zip(terms) {
-                let (scale, shift) = (S::f32s::from_slice(simd, scale), S::f32s::from_slice(simd, shift));
-                zero.max(S::f32s::from_slice(simd, x).mul_add(scale, shift)).store_slice(y);
-            }
-        }
-    }
-}
-
 /// `length` numbers of `buffer` that start on a cache line, since loads that straddle two cost twice.
 pub fn aligned(buffer: &mut Vec<f32>, length: usize) -> &mut [f32] {
     buffer.resize(buffer.len().max(length + 16), 0.0);
     let start = buffer.as_ptr().align_offset(64).min(16);
     &mut buffer[start..][..length]
-}
-
-/// What is done to the numbers on their way in and out, while they are in the cache or in registers anyway.
-#[derive(Clone, Copy, Default)]
-pub struct Fused<'a> {
-    pub before: Option<&'a Activation>,
-    /// Negative outputs become zero.
-    pub rectify: bool,
 }
 
 /// A stretch of the inputs, multiplied for a block of rows.
@@ -96,7 +51,7 @@ struct Pass<'a> {
 }
 
 #[inline(always)]
-fn panel_width<S: Simd>(_: S) -> usize {
+pub(super) fn panel_width<S: Simd>(_: S) -> usize {
     2 * S::f32s::LEN
 }
 
@@ -121,12 +76,16 @@ impl Weights {
         Weights { inputs, outputs, packed, start, bias: vec![0.0; padded] }
     }
 
-    /// Sets the weights from one input to every output.
-    pub fn set_row(&mut self, input: usize, row: &[f32]) {
+    /// Sets the weights from each of some inputs, starting at the `first`, to every output.
+    pub fn set_rows(&mut self, first: usize, rows: &[impl AsRef<[f32]> + Sync]) {
         let width = dispatch!(Level::new(), simd => panel_width(simd));
-        for (panel, part) in row.chunks(width).enumerate() {
-            self.packed[self.start + (panel * self.inputs + input) * width..][..part.len()].copy_from_slice(part);
-        }
+        let panels = self.packed[self.start..].par_chunks_mut(self.inputs * width).take(self.outputs.div_ceil(width));
+        panels.enumerate().for_each(|(index, panel)| {
+            let columns = index * width..self.outputs.min((index + 1) * width);
+            for (target, row) in panel[first * width..].chunks_exact_mut(width).zip(rows) {
+                target[..columns.len()].copy_from_slice(&row.as_ref()[columns.clone()]);
+            }
+        });
     }
 
     pub fn with_bias(mut self, bias: impl Fn(usize) -> f32) -> Self {
@@ -151,33 +110,24 @@ impl Weights {
             Rows { values, count: values.len() / self.inputs, stride: self.inputs },
             out,
             self.outputs,
-            Fused::default(),
+            false,
         );
     }
 
-    /// The general product, into rows of `out` that start `out_stride` apart.
-    pub fn multiply(&self, rows: Rows, out: &mut [f32], out_stride: usize, fused: Fused) {
-        thread_local! {
-            static ACTIVATED: std::cell::Cell<Vec<f32>> = const { std::cell::Cell::new(Vec::new()) };
-        }
+    /// The general product, into rows of `out` that start `out_stride` apart. To `rectify` makes negative outputs zero.
+    pub fn multiply(&self, rows: Rows, out: &mut [f32], out_stride: usize, rectify: bool) {
         let depth = self.inputs.div_ceil(self.inputs.div_ceil(BLOCK_INPUTS)).next_multiple_of(16);
-        let mut activated = ACTIVATED.take();
         // Equal blocks, since a sliver would read all the weights for a few rows.
-        let most = if fused.before.is_some() { BLOCK_ROWS * 5 / 8 } else { BLOCK_ROWS };
-        let block = rows.count.div_ceil(rows.count.div_ceil(most).max(1)).max(1).next_multiple_of(TILE_ROWS);
+        let block = rows.count.div_ceil(rows.count.div_ceil(BLOCK_ROWS).max(1)).max(1).next_multiple_of(TILE_ROWS);
         for top in (0..rows.count).step_by(block) {
-            let mut rows =
-                Rows { values: &rows.values[top * rows.stride..], count: block.min(rows.count - top), ..rows };
-            if let Some(activation) = fused.before {
-                rows = activation.apply(rows, &mut activated);
-            }
             for first in (0..self.inputs).step_by(depth) {
-                let (rows, depth) = (Rows { values: &rows.values[first..], ..rows }, depth.min(self.inputs - first));
-                let pass = Pass { rows, first, depth, rectify: fused.rectify && first + depth == self.inputs };
+                let values = &rows.values[top * rows.stride + first..];
+                let rows = Rows { values, count: block.min(rows.count - top), ..rows };
+                let depth = depth.min(self.inputs - first);
+                let pass = Pass { rows, first, depth, rectify: rectify && first + depth == self.inputs };
                 dispatch!(Level::new(), simd => self.run(simd, &pass, &mut out[top * out_stride..], out_stride));
             }
         }
-        ACTIVATED.set(activated);
     }
 
     #[inline(always)]
@@ -204,12 +154,6 @@ impl Weights {
             }
         }
     }
-}
-
-/// max(0, x), in the form that is one instruction, and that keeps a NaN a NaN.
-#[inline(always)]
-pub fn rectified(x: f32) -> f32 {
-    if x < 0.0 { 0.0 } else { x }
 }
 
 /// Six rows times one panel, added to `bias` or else to what `out` holds. Missing rows repeat the last.
@@ -268,19 +212,13 @@ mod tests {
     }
 
     #[test]
-    fn fused_steps_and_overlapping_rows_match_the_plain_ones() {
+    fn rectified_outputs_of_overlapping_rows_match_the_plain_ones() {
         let (values, matrix) = (normals(1, 100 * 7 + 400), normals(2, 400 * 20));
-        let activation = Activation { scale: normals(3, 400), shift: normals(4, 400) };
         let (weights, mut out) = (Weights::new(400, 20, |k, n| matrix[k * 20 + n]), vec![-1.0; 100 * 25]);
-        weights.multiply(
-            Rows { values: &values, count: 100, stride: 7 },
-            &mut out,
-            25,
-            Fused { before: Some(&activation), rectify: true },
-        );
+        weights.multiply(Rows { values: &values, count: 100, stride: 7 }, &mut out, 25, true);
         for (place, &got) in out.iter().enumerate() {
             let (row, n) = (place / 25, place % 25);
-            let input = |k: usize| f64::from(activation.scale[k] * values[7 * row + k] + activation.shift[k]).max(0.0);
+            let input = |k: usize| f64::from(values[7 * row + k]);
             let want = if n < 20 {
                 (0..400).map(|k| input(k) * f64::from(matrix[k * 20 + n])).sum::<f64>().max(0.0)
             } else {

@@ -125,7 +125,7 @@ pub fn variability(statistics: &Store, stage: Stage, work: &Path, context: &Cont
     let (ubm, options) = stage.ubm.zip(stage.recipe.ivector.as_ref()).expect("the caller has both");
     let all = Vec::from_iter(0..statistics.count());
     let jobs: Vec<Job> = all
-        .chunks(ivector::Accumulator::SHARD_SEGMENTS)
+        .chunks(ivector::Accumulator::shard_segments(all.len()))
         .map(|shard| Job::Variability(statistics.select(shard)))
         .collect();
     let schedule = Schedule {
