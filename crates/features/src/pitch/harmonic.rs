@@ -7,6 +7,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use fearless_simd::{Level, dispatch};
 use unguise_audio::{Signal, TELEPHONE_RATE_HZ, Transform};
 
 use super::path::{self, Candidate};
@@ -49,7 +50,9 @@ const BLOCK_FRAMES: usize = 10;
 struct Correlator {
     transform: Transform,
     /// The weight of each bin.
-    band: Vec<f32>,
+    band: [f32; SIZE / 2],
+    /// The bins that each one's envelope is the mean of.
+    near: [f32; SIZE / 2],
     /// Undoes the window's own autocorrelation.
     correction: Vec<f32>,
 }
@@ -69,22 +72,34 @@ impl Correlator {
         };
         Correlator {
             transform: Transform::new(SIZE),
-            band: (0..SIZE / 2).map(weight).collect(),
+            band: std::array::from_fn(weight),
+            near: std::array::from_fn(|bin| {
+                ((bin + ENVELOPE_BINS + 1).min(SIZE / 2) - bin.saturating_sub(ENVELOPE_BINS)) as f32
+            }),
             correction: (0..LAGS.end + 3).map(correction).collect(),
         }
     }
 
     /// The normalised autocorrelation of a frame, once its `powers` are flattened.
     fn correlate(&mut self, powers: &[f32]) -> Vec<f32> {
-        let mut below = [0.0f64; SIZE / 2 + 1];
-        (0..SIZE / 2).for_each(|bin| below[bin + 1] = below[bin] + f64::from(powers[bin]));
-        let floor = ENVELOPE_FLOOR * (below[SIZE / 2] / (SIZE / 2) as f64) as f32 + 1e-20;
-        for (bin, value) in self.transform.spectrum.iter_mut().take(SIZE / 2).enumerate() {
-            let near = bin.saturating_sub(ENVELOPE_BINS)..(bin + ENVELOPE_BINS + 1).min(SIZE / 2);
-            let envelope = (below[near.end] - below[near.start]) as f32 / near.len() as f32;
-            // P^¾ / E^½ tames a lone strong harmonic, and still favours the bands that stand above the noise.
-            *value = (self.band[bin] * (powers[bin] * powers[bin].sqrt() / (envelope + floor)).sqrt()).into();
+        // Sums of the powers below each bin, which run on past both ends.
+        let mut below = [0.0f64; SIZE / 2 + 2 * ENVELOPE_BINS + 1];
+        let mut total = 0.0;
+        for (below, &power) in below[ENVELOPE_BINS + 1..].iter_mut().zip(powers) {
+            total += f64::from(power);
+            *below = total;
         }
+        below[ENVELOPE_BINS + SIZE / 2..].fill(total);
+        let floor = ENVELOPE_FLOOR * (total / (SIZE / 2) as f64) as f32 + 1e-20;
+        let spectrum = &mut self.transform.spectrum[..SIZE / 2];
+        let powers = &powers[..SIZE / 2];
+        dispatch!(Level::new(), _simd => {
+            for bin in 0..SIZE / 2 {
+                let envelope = (below[bin + 2 * ENVELOPE_BINS + 1] - below[bin]) as f32 / self.near[bin];
+                // P^¾ / E^½ tames a lone strong harmonic, and still favours the bands that stand above the noise.
+                spectrum[bin] = (self.band[bin] * (powers[bin] * powers[bin].sqrt() / (envelope + floor)).sqrt()).into();
+            }
+        });
         self.transform.spectrum[SIZE / 2] = 0.0.into();
         self.transform.inverse();
         let raw = &self.transform.samples;
