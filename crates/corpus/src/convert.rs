@@ -7,35 +7,32 @@ use unguise_audio::{PIECE_S, Resampler, Signal, WavWriter};
 use unguise_features::{Pitch, PitchTracker, VOICE_HZ};
 
 use crate::output::Draft;
+use crate::simulate::Simulation;
 use crate::{Context, Error, Recording, Result};
 
-/// Writes the recording through `change`, at `rate_hz` or else as it comes, and gives the duration and the rate.
+/// Writes the recording after any `simulation`, at `rate_hz` or else as it comes, and gives the duration and the rate.
 pub fn write_wav(
     recording: &Recording,
-    change: impl Fn(Signal) -> Signal + Sync,
+    simulation: Option<Simulation>,
     rate_hz: Option<u32>,
     out: &Path,
     context: &Context,
 ) -> Result<(f64, u32)> {
     let mut draft = Draft::new(out)?;
     let (mut file, mut open, mut samples) = (Some(draft.seekable()), None, Vec::new());
-    let reading = recording.scan_into(
-        context,
-        |signal| Ok(change(signal)),
-        |piece| {
-            if let Some(file) = file.take() {
-                let rate_hz = rate_hz.unwrap_or(piece.rate_hz);
-                open = Some((
-                    WavWriter::new(file, rate_hz).map_err(Error::io(out))?,
-                    Resampler::new(piece.rate_hz, rate_hz),
-                    rate_hz,
-                ));
-            }
-            let (writer, resampler, _) = open.as_mut().expect("the first piece opened it");
-            resampler.push(&piece.samples, |block| samples.extend_from_slice(block));
-            writer.push(&std::mem::take(&mut samples)).map_err(Error::io(out))
-        },
-    )?;
+    let reading = recording.simulate_into(simulation, context, |piece| {
+        if let Some(file) = file.take() {
+            let rate_hz = rate_hz.unwrap_or(piece.rate_hz);
+            open = Some((
+                WavWriter::new(file, rate_hz).map_err(Error::io(out))?,
+                Resampler::new(piece.rate_hz, rate_hz),
+                rate_hz,
+            ));
+        }
+        let (writer, resampler, _) = open.as_mut().expect("the first piece opened it");
+        resampler.push(&piece.samples, |block| samples.extend_from_slice(block));
+        writer.push(&std::mem::take(&mut samples)).map_err(Error::io(out))
+    })?;
     let (mut writer, resampler, rate_hz) = open.expect("a recording has a piece");
     resampler.finish(|block| samples.extend_from_slice(block));
     writer.push(&samples).and_then(|()| writer.finish()).map_err(Error::io(out))?;

@@ -42,9 +42,17 @@ impl Simulation {
         })
     }
 
+    pub(crate) fn seed(signal: &Signal) -> u64 {
+        Digest::of_bytes(bytemuck::cast_slice(&signal.samples)).seed()
+    }
+
     /// Every random draw is seeded from the signal.
-    pub fn apply(&self, mut signal: Signal) -> Signal {
-        let seed = Digest::of_bytes(bytemuck::cast_slice(&signal.samples)).seed();
+    pub fn apply(&self, signal: Signal) -> Signal {
+        let seed = Self::seed(&signal);
+        self.apply_seeded(signal, seed)
+    }
+
+    pub(crate) fn apply_seeded(&self, mut signal: Signal, seed: u64) -> Signal {
         if let Some(alteration) = self.alteration(seed) {
             signal = alteration.apply(&signal, seed);
         }

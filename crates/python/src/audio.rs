@@ -2,7 +2,7 @@
 
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
-use unguise_audio::{RATES_HZ, Signal};
+use unguise_audio::RATES_HZ;
 use unguise_corpus::formants::Tracks;
 use unguise_corpus::simulate::Simulation;
 use unguise_features::PitchTracker;
@@ -13,19 +13,19 @@ use crate::recording::{Given, Recordings};
 
 type Array<'py, T = f32> = Bound<'py, PyArray1<T>>;
 
-/// The samples through `change`, at `rate` or else as they come, and their rate.
+/// The samples after any `simulation`, at `rate` or else as they come, and their rate.
 fn samples<'py>(
     py: Python<'py>,
     given: Given,
     rate: Option<u32>,
-    change: impl Fn(Signal) -> Signal + Send + Sync,
+    simulation: Option<Simulation>,
 ) -> PyResult<(Array<'py>, u32)> {
     if rate.is_some_and(|rate| !RATES_HZ.contains(&rate)) {
         return Err(invalid(format!("the rate must be {} to {} Hz", RATES_HZ.start(), RATES_HZ.end())));
     }
     let given = Recordings::new(vec![given])?;
     let signal = call(py, |context| {
-        let signal = given.only(&context)?.changed(&context, &change)?;
+        let signal = given.only(&context)?.simulated(simulation, &context)?;
         Ok(rate.map(|rate| signal.at_rate(rate).into_owned()).unwrap_or(signal))
     })?;
     Ok((signal.samples.into_pyarray(py), signal.rate_hz))
@@ -33,14 +33,14 @@ fn samples<'py>(
 
 #[pyfunction]
 pub fn load_audio<'py>(py: Python<'py>, given: Given, rate: Option<u32>) -> PyResult<(Array<'py>, u32)> {
-    samples(py, given, rate, |signal| signal)
+    samples(py, given, rate, None)
 }
 
 #[pyfunction]
 pub fn simulate<'py>(py: Python<'py>, given: Given, simulation: &str) -> PyResult<(Array<'py>, u32)> {
     let simulation: Simulation = options(simulation)?;
     simulation.check().map_err(invalid)?;
-    samples(py, given, None, |signal| simulation.apply(signal))
+    samples(py, given, None, Some(simulation))
 }
 
 /// The frames one after another, and the numbers in each.

@@ -6,7 +6,8 @@ use unguise_audio::{Choice, Line, Pieces, Reader, Signal, choose_channel};
 
 use super::{Content, Recording};
 use crate::files::Known;
-use crate::{Context, Digest, Error, Result};
+use crate::simulate::Simulation;
+use crate::{Context, Digest, Result};
 
 /// More would be faster on a large machine, but would let memory grow with the threads.
 const PIECES_AT_ONCE: usize = 2;
@@ -123,6 +124,19 @@ impl Recording {
         })
     }
 
+    /// Hands the pieces to `take` a few at once.
+    fn stream_waves(&self, context: &Context, mut take: impl FnMut(Vec<Signal>) -> Result<()>) -> Result<Reading> {
+        let mut wave = Vec::new();
+        let reading = self.stream(context, |piece| {
+            wave.push(piece);
+            if wave.len() == PIECES_AT_ONCE {
+                take(std::mem::take(&mut wave))?;
+            }
+            Ok(true)
+        })?;
+        take(wave).map(|()| reading)
+    }
+
     /// Runs `work` on each piece, a few at once, and hands the results to `take` in order.
     pub fn scan_into<T: Send>(
         &self,
@@ -130,15 +144,26 @@ impl Recording {
         work: impl Fn(Signal) -> Result<T> + Sync,
         mut take: impl FnMut(T) -> Result<()>,
     ) -> Result<Reading> {
-        let mut flush = |wave: &mut Vec<Signal>| {
-            wave.par_drain(..).map(&work).collect::<Vec<_>>().into_iter().try_for_each(|result| take(result?))
-        };
-        let mut wave = Vec::new();
-        let reading = self.stream(context, |piece| {
-            wave.push(piece);
-            if wave.len() == PIECES_AT_ONCE { flush(&mut wave) } else { Ok::<_, Error>(()) }.map(|()| true)
-        })?;
-        flush(&mut wave).map(|()| reading)
+        self.stream_waves(context, |wave| {
+            wave.into_par_iter().map(&work).collect::<Vec<_>>().into_iter().try_for_each(|result| take(result?))
+        })
+    }
+
+    /// Hands each piece to `take`, after the `simulation` if there is one. The first piece seeds it for all, so that
+    /// the voice and the room stay the same.
+    pub(crate) fn simulate_into(
+        &self,
+        simulation: Option<Simulation>,
+        context: &Context,
+        mut take: impl FnMut(Signal) -> Result<()>,
+    ) -> Result<Reading> {
+        let Some(simulation) = simulation else { return self.stream(context, |piece| take(piece).map(|()| true)) };
+        let mut seed = None;
+        self.stream_waves(context, |wave| {
+            let seed = *seed.get_or_insert_with(|| Simulation::seed(&wave[0]));
+            let pieces: Vec<Signal> = wave.into_par_iter().map(|piece| simulation.apply_seeded(piece, seed)).collect();
+            pieces.into_iter().try_for_each(&mut take)
+        })
     }
 
     /// The result of `work` on each piece.
@@ -160,25 +185,21 @@ impl Recording {
         reading.repairs.iter().for_each(|repair| context.monitor.note(&format!("{}: {repair}", self.id())));
     }
 
-    /// All its samples at once, each piece through `change`.
-    pub fn changed(&self, context: &Context, change: impl Fn(Signal) -> Signal + Sync) -> Result<Signal> {
+    /// All its samples at once, after the `simulation` if there is one.
+    pub fn simulated(&self, simulation: Option<Simulation>, context: &Context) -> Result<Signal> {
         let mut whole = None::<Signal>;
-        let reading = self.scan_into(
-            context,
-            |piece| Ok(change(piece)),
-            |piece| {
-                match &mut whole {
-                    Some(whole) => whole.samples.extend(piece.samples),
-                    None => whole = Some(piece),
-                }
-                Ok(())
-            },
-        )?;
+        let reading = self.simulate_into(simulation, context, |piece| {
+            match &mut whole {
+                Some(whole) => whole.samples.extend(piece.samples),
+                None => whole = Some(piece),
+            }
+            Ok(())
+        })?;
         self.note_repairs(&reading, context);
         Ok(whole.expect("a recording has a piece"))
     }
 
     pub fn signal(&self, context: &Context) -> Result<Signal> {
-        self.changed(context, |piece| piece)
+        self.simulated(None, context)
     }
 }

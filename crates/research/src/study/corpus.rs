@@ -69,7 +69,7 @@ pub fn simulated(
     let name = Digest::of(&(unguise_corpus::SOURCE_DIGEST, recording.key(context)?, format!("{simulation:?}")));
     let path = unguise_corpus::cache::folder(context, "studies")?.join(format!("{name}.wav"));
     if !path.exists() {
-        write_wav(recording, |signal| simulation.apply(signal), None, &path, context)?;
+        write_wav(recording, Some(simulation), None, &path, context)?;
     }
     let mut made = Recording {
         name: format!("{} ({})", recording.id(), labels.1),

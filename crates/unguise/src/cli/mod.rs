@@ -62,7 +62,7 @@ fn run(matches: &ArgMatches, progress: &progress::Progress) -> anyhow::Result<u8
         Command::Inspect(arguments) => session.inspect(arguments),
         Command::Speakers(arguments) => session.speakers(arguments),
         Command::Segment(arguments) => session.segment(arguments),
-        Command::Convert(arguments) => session.convert(arguments, |signal| signal),
+        Command::Convert(arguments) => session.convert(arguments, None),
         Command::Simulate(arguments) => session.simulate(arguments),
         Command::Pitch(arguments) => session.pitch(arguments),
         Command::Formants(arguments) => session.formants(arguments),

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use anyhow::Result;
 use serde_json::json;
-use unguise_audio::Signal;
 use unguise_corpus::output::{new_results_folder, write_files};
 use unguise_corpus::simulate::Simulation;
 use unguise_features::PitchTracker;
@@ -75,7 +74,7 @@ impl Session<'_> {
             line,
         };
         simulation.check().map_err(|cause| wrong_usage(&cause.to_string()))?;
-        self.convert(files, |signal| simulation.apply(signal))
+        self.convert(files, Some(simulation))
     }
 
     pub fn pitch(&self, Pitch { file, floor, ceiling, part, out }: Pitch) -> Result<()> {
@@ -96,13 +95,10 @@ impl Session<'_> {
         self.wrote(&out, format!("{} frames", times.len()))
     }
 
-    pub fn convert(
-        &self,
-        Convert { input, out, rate, part }: Convert,
-        change: impl Fn(Signal) -> Signal + Sync,
-    ) -> Result<()> {
+    pub fn convert(&self, Convert { input, out, rate, part }: Convert, simulation: Option<Simulation>) -> Result<()> {
         let recording = only(self.inputs_for(Some(&out), &[input], &part)?)?;
-        let (duration_s, rate_hz) = unguise_corpus::convert::write_wav(&recording, change, rate, &out, &self.context)?;
+        let (duration_s, rate_hz) =
+            unguise_corpus::convert::write_wav(&recording, simulation, rate, &out, &self.context)?;
         self.wrote(&out, format!("{duration_s:.2} s at {rate_hz} Hz"))
     }
 }
