@@ -25,4 +25,4 @@ pub use pieces::{PIECE_S, Pieces, Regions};
 pub use resample::Resampler;
 pub use room::{Room, reverberate};
 pub use signal::{Signal, WavWriter};
-pub use transform::{PowerSpectra, Transform};
+pub use transform::{PowerSpectra, Transform, hann};

@@ -12,6 +12,11 @@ thread_local! {
     static COMPLEX_PLANNER: RefCell<FftPlanner<f32>> = FftPlanner::new().into();
 }
 
+/// The periodic Hann window, whose copies half a window apart add up to 1.
+pub fn hann(size: usize) -> Vec<f32> {
+    (0..size).map(|i| 0.5 - 0.5 * (std::f32::consts::TAU * i as f32 / size as f32).cos()).collect()
+}
+
 /// A real Fourier transform with its own buffers. Neither direction is normalised, and each spoils its input.
 pub struct Transform {
     pub samples: Vec<f32>,

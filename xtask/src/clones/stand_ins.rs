@@ -1,8 +1,6 @@
 //! Stand-ins for voice clones, by three methods that share no code, and real speech through other microphones.
 
-use std::f32::consts::TAU;
-
-use unguise_audio::{Signal, Transform, noise, reverberate};
+use unguise_audio::{Signal, Transform, hann, noise, reverberate};
 use unguise_features::{Alteration, FrontEnd, MeanNormalisation, Speech};
 
 pub const RATE_HZ: u32 = 16_000;
@@ -23,10 +21,6 @@ pub const METHODS: [Method; 3] =
     [("vocoder", vocoder), ("griffin-lim", griffin_lim), ("frame-matching", frame_matching)];
 /// These are no clones, and the guard should notice.
 pub const MICROPHONES: [Method; 3] = [("coloured", coloured), ("hissing", hissing), ("distant", distant)];
-
-fn hann(size: usize) -> Vec<f32> {
-    (0..size).map(|i| 0.5 - 0.5 * (TAU * i as f32 / size as f32).cos()).collect()
-}
 
 /// Pulses and noise through the measured envelope.
 fn vocoder(material: &Material) -> Signal {

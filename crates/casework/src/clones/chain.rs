@@ -7,12 +7,10 @@
 use std::ops::{Range, RangeInclusive};
 
 use serde::Serialize;
-use unguise_audio::{PowerSpectra, Signal, TELEPHONE_RATE_HZ, Transform, noise};
+use unguise_audio::{PowerSpectra, Signal, TELEPHONE_RATE_HZ, Transform, hann, noise};
 use unguise_corpus::MIN_PIECE_STEPS;
 use unguise_features::reverberation::reverberation_s;
 use unguise_features::{Detector, STEPS_PER_S, Speech};
-
-use super::texture::hann;
 
 /// Frames of 32 ms have bins this wide, and so many bins make a band.
 const BIN_HZ: f32 = 31.25;

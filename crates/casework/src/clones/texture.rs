@@ -5,9 +5,7 @@
 //! - the synchrony of neighbouring bands' envelopes, which a glottal pulse excites together;
 //! - the shape of the pulses that are left once a minimum-phase vocal tract is divided out.
 
-use std::f32::consts::TAU;
-
-use unguise_audio::{PowerSpectra, Signal, Transform};
+use unguise_audio::{PowerSpectra, Signal, Transform, hann};
 use unguise_features::log_floored;
 
 const EDGES_HZ: [usize; 9] = [130, 320, 700, 1_200, 1_800, 2_500, 3_300, 5_000, 6_800];
@@ -23,10 +21,6 @@ const ENVELOPE_HZ: usize = 4_000;
 /// A vocal tract has no detail finer than this, in the spectrum.
 const TRACT_HZ: usize = 400;
 const TINY: f32 = 1e-20;
-
-pub fn hann(size: usize) -> Vec<f32> {
-    (0..size).map(|i| 0.5 - 0.5 * (TAU * i as f32 / size as f32).cos()).collect()
-}
 
 fn mean(values: impl Iterator<Item = f32>) -> f32 {
     let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + f64::from(value), count + 1.0));
