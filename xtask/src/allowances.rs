@@ -10,7 +10,7 @@ use unguise_casework::{Checks, DisguiseChoice, Method, Policy, Population, Reque
 use unguise_corpus::{Context, Digest, Recording};
 use unguise_evidence::allowance::{Allowances, Change, Mismatch, NORMAL_POINTS};
 use unguise_evidence::calibration::Calibration;
-use unguise_evidence::validation::Validation;
+use unguise_evidence::validation::{Evidence, Validation};
 use unguise_evidence::{Classes, Moments, Weighted};
 use unguise_features::{Degradation, Disguise, degrade};
 use unguise_systems::System;
@@ -103,43 +103,58 @@ const ACTED: [(&str, Calm); 2] = [
     ),
 ];
 
-/// How much further same-speaker scores fall when actors really raise their voice than when it is raised for them.
-fn real_voice(actors: &[Recording], calm: Calm, method: &Method, context: &Context) -> Result<Change> {
-    let folder = tempfile::tempdir()?;
-    let mut known = Vec::new();
-    let mut real = Vec::new();
-    let mut simulated = Vec::new();
-    for speaker in speakers(actors) {
-        let make = |keep: &dyn Fn(&Recording) -> bool, call, name: &str| {
-            // Last first, so that a call does not begin with the known sample's sentences.
-            let own = actors.iter().rev().filter(|recording| label(recording, "speaker") == speaker && keep(recording));
-            exhibit(own, call, method.system, &folder.path().join(format!("{speaker}-{name}.wav")), context)
-        };
-        known.push(make(&calm.known, None, "known")?);
-        for emotion in RAISED {
-            let seed = Digest::of(&(speaker, emotion)).seed();
-            real.push(make(&|one| label(one, "condition") == emotion, Some((seed, None)), emotion)?);
-            simulated.push(make(&calm.altered, Some((seed, Some(Disguise::High))), &format!("as-{emotion}"))?);
-        }
-    }
-    let scores = |questioned| {
-        let request = Request {
-            questioned,
-            known: known.clone(),
+/// Each actor's known sample, and a call in each of the [`RAISED`] emotions, actor by actor.
+struct Raised {
+    real: Request,
+    /// The calm voice, raised by simulation.
+    simulated: Request,
+}
+
+impl Raised {
+    fn make(actors: &[Recording], calm: Calm, system: &System, folder: &Path, context: &Context) -> Result<Self> {
+        let mut real = Request {
             disguise: DisguiseChoice::Given(Some(Disguise::High)),
             suspect_disguise: DisguiseChoice::Given(None),
             ..Default::default()
         };
-        anyhow::Ok(
-            weigh(&request, method, context)?
-                .map(|all| Moments::of(all.iter().flatten().map(|evidence| evidence.score.0))),
-        )
-    };
-    let (simulated, real) = (scores(simulated)?, scores(real)?);
-    // One room and ten sentences keep the actors' scores closer together than those that the spread is applied to.
-    let usual = validation(method, Some(Disguise::High), context)?.scores.same.deviation;
-    let change = Change::between(&simulated, &real);
-    Ok(Change { spread: change.spread * simulated.same.deviation / usual, ..change })
+        let mut simulated = Vec::new();
+        for speaker in speakers(actors) {
+            let make = |keep: &dyn Fn(&Recording) -> bool, call, name: &str| {
+                // Last first, so that a call does not begin with the known sample's sentences.
+                let own = actors.iter().rev().filter(|one| label(one, "speaker") == speaker && keep(one));
+                exhibit(own, call, system, &folder.join(format!("{speaker}-{name}.wav")), context)
+            };
+            real.known.push(make(&calm.known, None, "known")?);
+            for emotion in RAISED {
+                let seed = Digest::of(&(speaker, emotion)).seed();
+                real.questioned.push(make(&|one| label(one, "condition") == emotion, Some((seed, None)), emotion)?);
+                simulated.push(make(&calm.altered, Some((seed, Some(Disguise::High))), &format!("as-{emotion}"))?);
+            }
+        }
+        Ok(Raised { simulated: Request { questioned: simulated, ..real.clone() }, real })
+    }
+
+    /// How much further same-speaker scores fall in one real `emotion` than when the voice is raised by simulation.
+    fn change(&self, emotion: &str, method: &Method, context: &Context) -> Result<Change> {
+        let moments = |request: &Request| {
+            let evidence = weigh(request, method, context)?;
+            anyhow::Ok(evidence.map(|all| Moments::of(all.iter().flatten().map(|evidence| evidence.score.0))))
+        };
+        let calls = such_that(&self.real.questioned, |one| label(one, "condition") == emotion);
+        let simulated = moments(&self.simulated)?;
+        let change = Change::between(&simulated, &moments(&Request { questioned: calls, ..self.real.clone() })?);
+        // One room and ten sentences keep the actors' scores closer together than those that the spread is applied to.
+        let usual = validation(method, Some(Disguise::High), context)?.scores.same.deviation;
+        Ok(Change { spread: change.spread * simulated.same.deviation / usual, ..change })
+    }
+
+    /// The actors of whom some really raised call gets a ratio of 1/10 or less.
+    fn excluded(&self, method: &Method, context: &Context) -> Result<usize> {
+        let own = weigh(&self.real, method, context)?.same;
+        let is_excluded =
+            |calls: &&[Option<Evidence>]| calls.iter().flatten().any(|call| call.log10_lr.log10() <= -1.0);
+        Ok(own.chunks(RAISED.len()).filter(is_excluded).count())
+    }
 }
 
 /// Cases from one corpus, weighed against a population from another. Adds each pair's atypicality, and the
@@ -171,14 +186,31 @@ fn bare<'a>(population: &'a Population, screener: &'a Screener) -> Method<'a> {
     Method::with(&screener.system, population, Allowances::none(), screener.clone())
 }
 
-/// Prints that change in each corpus of actors, and gives the one that loses most.
+/// Prints that change in each corpus of actors and each emotion, and gives the one that loses most. With that allowed
+/// for, it also prints how many actors are still taken for someone else, from which the chance of an unknown change follows.
 pub fn real_voices(data: &Path, held_out: &[Recording], screener: &Screener, context: &Context) -> Result<Change> {
     let population = Population::read("corpus", held_out.to_vec(), &[], &screener.system, &Policy::default(), context)?;
+    let folder = tempfile::tempdir()?;
+    let mut corpora = Vec::new();
     let mut worst = Change { loss: f64::MIN, spread: 0.0 };
     for (corpus, calm) in ACTED {
-        let change = real_voice(&read(data, corpus, context)?, calm, &bare(&population, screener), context)?;
-        println!("A really raised voice in {corpus}: loss {:.3}, spread {:.3}", change.loss, change.spread);
-        worst = if change.loss > worst.loss { change } else { worst };
+        let raised = Raised::make(&read(data, corpus, context)?, calm, &screener.system, folder.path(), context)?;
+        for emotion in RAISED {
+            let change = raised.change(emotion, &bare(&population, screener), context)?;
+            println!("{corpus}, {emotion}: loss {:.3}, spread {:.3}", change.loss, change.spread);
+            worst = if change.loss > worst.loss { change } else { worst };
+        }
+        corpora.push((corpus, raised));
+    }
+    let allowances = Allowances { real_voice: worst, ..Allowances::none() };
+    let policy = Policy { unknown_change_prior: 0.0, ..Default::default() };
+    let method = Method::with(&screener.system, &population, allowances, screener.clone()).under(policy);
+    for (corpus, raised) in corpora {
+        let actors = raised.real.known.len();
+        println!(
+            "{corpus}: {} of {actors} actors get 1/10 or less in some raised call",
+            raised.excluded(&method, context)?
+        );
     }
     Ok(worst)
 }

@@ -34,7 +34,7 @@ pub fn run(data: &Path, context: &Context) -> Result<()> {
     generic.description = Some(GENERIC.into());
     let generic = generic.encode_generic(&system, policy, context)?;
     let emodb = &read(data, "emodb", context)?;
-    let screening = crate::screening::train(&training, emodb, &system, context)?;
+    let screening = crate::screening::train(data, &training, &system, context)?;
     let screener = &Screener::decode(&screening, system.clone())?;
     let bytes = trained.bytes.len() + generic.len() + screening.len();
     ensure!(bytes <= MAX_BYTES, "the system and its population take {bytes} bytes, over {MAX_BYTES}");

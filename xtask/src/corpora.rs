@@ -47,6 +47,14 @@ pub fn split_background(data: &Path, context: &Context) -> Result<(Vec<Recording
         .partition(|recording| !held_out.iter().any(|speaker| speaker == label(recording, "speaker"))))
 }
 
+/// CREMA-D as the half of its actors that is fitted on, and the half that is measured on.
+pub fn split_crema(data: &Path, context: &Context) -> Result<(Vec<Recording>, Vec<Recording>)> {
+    let crema = read(data, "crema", context)?;
+    let actors = Vec::from_iter(speakers(&crema));
+    let fitted = &actors[..actors.len() / 2];
+    Ok(crema.iter().cloned().partition(|one| fitted.contains(&label(one, "speaker"))))
+}
+
 /// Those of declared sex who are not declared to be children.
 pub fn adults(recordings: &[Recording]) -> Vec<Recording> {
     such_that(recordings, |one| {

@@ -10,13 +10,20 @@ use unguise_features::{Alteration, Degradation, degrade};
 use unguise_systems::System;
 use unguise_systems::screening::{Cues, STRAINED, Screener, VOICES, voice, voice_name};
 
-use crate::corpora::{RAISED, SESSION, UNEMOTIONAL, adults, by_speaker, emotion_pieces, first_of_each, label, read};
+use crate::corpora::{
+    RAISED, SESSION, UNEMOTIONAL, adults, by_speaker, emotion_pieces, first_of_each, label, read, split_crema,
+};
 
 /// Cues, whether they are a woman's, and the index of the voice.
 type Example = (Cues, bool, usize);
 
-/// The times that each piece of a raised voice is used.
-const RAISED_COPIES: usize = 4;
+/// The times that each piece of a raised voice is used, so that the two corpora count about alike.
+const EMODB_COPIES: usize = 4;
+const CREMA_COPIES: usize = 1;
+
+fn is_woman(recording: &Recording) -> bool {
+    label(recording, "sex") == "f"
+}
 
 fn draw(seed: u64, salt: u8, choices: u64) -> usize {
     (Digest::of(&(seed, salt)).seed() % choices) as usize
@@ -53,63 +60,90 @@ fn simulated(signal: &Signal, name: &str, woman: bool, system: &System) -> Vec<E
 }
 
 fn all_simulated(recordings: &[Recording], system: &System, context: &Context) -> Result<Vec<Example>> {
-    let examples = |one: &Recording| Ok(simulated(&one.signal(context)?, &one.name, label(one, "sex") == "f", system));
+    let examples = |one: &Recording| Ok(simulated(&one.signal(context)?, &one.name, is_woman(one), system));
     Ok(recordings.par_iter().map(examples).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+}
+
+/// So many `copies` of each piece of one actor's `emotion`, as examples of a strained voice.
+fn copies_of(
+    own: &[Recording],
+    emotion: &str,
+    copies: usize,
+    system: &System,
+    context: &Context,
+) -> Result<Vec<Example>> {
+    let mut examples = Vec::new();
+    for (index, piece) in emotion_pieces(own, emotion, context)?.iter().enumerate() {
+        let name = format!("{} {emotion} {index}", own[0].name);
+        let copy = |copy| heard(piece.clone(), Digest::of(&(&name, copy)).seed(), system);
+        examples.extend((0..copies).filter_map(copy).map(|cues| (cues, is_woman(&own[0]), STRAINED)));
+    }
+    Ok(examples)
 }
 
 /// One actor's raised voice. The normal one is there in every simulated voice, so that the room and the language
 /// cannot pass for strain.
-fn acted(own: &[Recording], system: &System, context: &Context) -> Result<Vec<Example>> {
-    let (woman, mut examples) = (label(&own[0], "sex") == "f", Vec::new());
-    for emotion in RAISED.into_iter().chain(UNEMOTIONAL) {
+fn acted(own: &[Recording], copies: usize, system: &System, context: &Context) -> Result<Vec<Example>> {
+    let mut examples = Vec::new();
+    for emotion in RAISED {
+        examples.extend(copies_of(own, emotion, copies, system, context)?);
+    }
+    for emotion in UNEMOTIONAL {
         for (index, piece) in emotion_pieces(own, emotion, context)?.iter().enumerate() {
-            let name = format!("{} {emotion} {index}", own[0].name);
-            if RAISED.contains(&emotion) {
-                let copy = |copy| heard(piece.clone(), Digest::of(&(&name, copy)).seed(), system);
-                examples.extend((0..RAISED_COPIES).filter_map(copy).map(|cues| (cues, woman, STRAINED)));
-            } else {
-                examples.extend(simulated(piece, &name, woman, system));
-            }
+            examples.extend(simulated(piece, &format!("{} {emotion} {index}", own[0].name), is_woman(&own[0]), system));
         }
     }
     Ok(examples)
 }
 
 /// The model's bytes, from the adults of declared sex.
-pub fn train(background: &[Recording], emodb: &[Recording], system: &System, context: &Context) -> Result<Vec<u8>> {
+pub fn train(data: &Path, background: &[Recording], system: &System, context: &Context) -> Result<Vec<u8>> {
     context.monitor.note("simulating disguises for the screening");
     let mut examples = all_simulated(&first_of_each(&adults(background), &["speaker"], 2), system, context)?;
-    examples.extend(by_speaker(emodb, |own| acted(own, system, context))?);
+    for (actors, copies) in
+        [(read(data, "emodb", context)?, EMODB_COPIES), (split_crema(data, context)?.0, CREMA_COPIES)]
+    {
+        examples.extend(by_speaker(&actors, |own| acted(own, copies, system, context))?);
+    }
     Ok(Screener::train(&examples)?)
 }
 
 /// Trains it for the built-in system as that is, and writes it.
 pub fn remake(data: &Path, context: &Context) -> Result<()> {
     let training = crate::corpora::split_background(data, context)?.0;
-    let bytes = train(&training, &read(data, "emodb", context)?, &unguise_systems::builtin::system()?, context)?;
+    let bytes = train(data, &training, &unguise_systems::builtin::system()?, context)?;
     Ok(unguise_corpus::output::write_files([(crate::places::builtin("systems", "screening.model"), bytes)])?)
 }
 
-/// Prints, for each true voice, the percentage of recordings in which each voice was found most probable.
-pub fn print_confusion(data: &Path, context: &Context) -> Result<()> {
-    let (screener, held_out) =
-        (unguise_systems::builtin::screener()?, crate::corpora::split_background(data, context)?.1);
-    let recordings = &[held_out, first_of_each(&read(data, "reference", context)?, SESSION, 1)].concat();
+/// The percentage of some `examples` in which each voice is found most probable.
+fn print_row<'a>(name: &str, examples: impl Iterator<Item = &'a Example>, screener: &Screener) {
     let rules = unguise_casework::Policy::default().screening();
-    let mut counts = [[0.0; VOICES]; VOICES];
-    let examples = all_simulated(&first_of_each(recordings, &["speaker"], 2), &screener.system, context)?;
-    for (cues, woman, truth) in examples {
+    let mut counts = [0.0; VOICES];
+    for (cues, woman, _) in examples {
         let (probabilities, _) =
-            screener.probabilities(&cues, rules.women([Some(if woman { "f" } else { "m" })]), &rules);
-        counts[truth][(0..VOICES).max_by(|&a, &b| probabilities[a].total_cmp(&probabilities[b])).unwrap_or(0)] += 1.0;
+            screener.probabilities(cues, rules.women([Some(if *woman { "f" } else { "m" })]), &rules);
+        counts[(0..VOICES).max_by(|&a, &b| probabilities[a].total_cmp(&probabilities[b])).unwrap_or(0)] += 1.0;
     }
+    println!(
+        "{name:13}{}",
+        counts.map(|count| format!("{:13.0}", 100.0 * count / counts.iter().sum::<f64>())).concat()
+    );
+}
+
+/// Prints a row for each simulated voice, and for each emotion of the actors that were left out.
+pub fn print_confusion(data: &Path, context: &Context) -> Result<()> {
+    let screener = &unguise_systems::builtin::screener()?;
+    let held_out = crate::corpora::split_background(data, context)?.1;
+    let recordings = &[held_out, first_of_each(&read(data, "reference", context)?, SESSION, 1)].concat();
+    let examples = all_simulated(&first_of_each(recordings, &["speaker"], 2), &screener.system, context)?;
     println!("{:13}{}", "", (0..VOICES).map(|index| format!("{:>13}", voice_name(voice(index)))).collect::<String>());
-    for (index, row) in counts.iter().enumerate() {
-        println!(
-            "{:13}{}",
-            voice_name(voice(index)),
-            row.map(|count| format!("{:13.0}", 100.0 * count / row.iter().sum::<f64>())).concat()
-        );
+    for index in 0..VOICES {
+        print_row(voice_name(voice(index)), examples.iter().filter(|example| example.2 == index), screener);
+    }
+    let actors = split_crema(data, context)?.1;
+    for emotion in ["neutral", "anger", "fear", "happiness", "sadness", "disgust"] {
+        let examples = by_speaker(&actors, |own| copies_of(own, emotion, 1, &screener.system, context))?;
+        print_row(emotion, examples.iter(), screener);
     }
     Ok(())
 }

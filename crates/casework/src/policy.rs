@@ -134,8 +134,8 @@ policy! {
     real_voice_prior: f64 = 0.5,
     /// The chance that what passes for a voice changer is, or hides, a person's own change of voice.
     real_behind_changer_prior: f64 = 0.1,
-    /// The allowance for real voices rests on ten actors, so the next person may be the one in eleven unlike all.
-    unknown_change_prior: f64 = 1.0 / 11.0,
+    /// The allowance for real voices covers each of 78 actors, so the next person may be the one in 79 unlike all.
+    unknown_change_prior: f64 = 1.0 / 79.0,
     /// The 2004 estimator: no between-source component is narrower than this share of the deviation of all the
     /// scores, which for fifty is Silverman's bandwidth.
     between_source_floor: f64 = 0.5,

@@ -15,7 +15,7 @@ use unguise_evidence::regression::Data;
 use unguise_systems::builtin;
 use unguise_systems::second_voice::{Judge, Split, Verdict, Weights};
 
-use crate::corpora::{SESSION, by_speaker, first_of_each, first_session, join, label, levelled, read};
+use crate::corpora::{SESSION, by_speaker, first_of_each, first_session, join, label, levelled, read, split_crema};
 use calls::{Actor, Kind, call};
 
 /// The shares of the fitted calls that may be flagged: of steady voices as two voices, and of all that are of one
@@ -117,16 +117,15 @@ pub fn run(data: &Path) -> Result<()> {
     let home = tempfile::tempdir()?;
     let context = &Context::under(home.path().into(), &());
     let actors = |recordings: &[Recording]| by_speaker(recordings, |own| actor(own, context));
-    let crema = actors(&read(data, "crema", context)?)?;
-    let (fitted, held_out) = crema.split_at(crema.len() / 2);
+    let (fitted, held_out) = split_crema(data, context)?;
     let readers = actors(&first_of_each(&first_session(&read(data, "reference", context)?), SESSION, 1))?;
-    let mut training = trials(fitted, 3, context)?;
+    let mut training = trials(&actors(&fitted)?, 3, context)?;
     let of_readers = trials(&readers, 2, context)?;
     let first_reader = training.len();
     training.extend(of_readers);
     let judge = fit(&training)?;
     print("reference (fitted)", &training[first_reader..], &judge);
-    print("crema's other actors", &trials(held_out, 2, context)?, &judge);
+    print("crema's other actors", &trials(&actors(&held_out)?, 2, context)?, &judge);
     for (corpus, rounds) in [("emodb", 4), ("ravdess", 2)] {
         print(corpus, &trials(&actors(&read(data, corpus, context)?)?, rounds, context)?, &judge);
     }
