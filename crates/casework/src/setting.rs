@@ -50,6 +50,18 @@ impl Setting {
         }
     }
 
+    /// This one, made no easier than an `other` in anything but the voice.
+    pub(crate) fn no_easier_than(self, other: Setting) -> Self {
+        Setting {
+            voice: self.voice,
+            decay_ms: self.decay_ms.max(other.decay_ms),
+            line: self.line.max(other.line),
+            snr_db: self.snr_db.into_iter().chain(other.snr_db).min(),
+            background: self.background.or(other.background),
+            speech_s: self.speech_s.into_iter().chain(other.speech_s).min(),
+        }
+    }
+
     /// What a take of the case gets: it keeps its own voice, noise and length.
     pub(crate) fn case_treatment(self, take: &Take) -> Treatment {
         let line = self.line.filter(|&line| take.clips.iter().any(|clip| clip.survey.line() < Some(line)));

@@ -6,12 +6,16 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use unguise_audio::{Line, Room, Signal, telephone_band};
-use unguise_features::{Background, Degradation, Detector, Disguise, STEPS_PER_S, Speech, degrade_with, restore};
+use unguise_features::{
+    Alteration, Background, Degradation, Detector, Disguise, STEPS_PER_S, Speech, degrade_with, restore,
+};
 
 use crate::{Clip, Context, Digest, Result, Take};
 
 /// A piece of a long recording with less speech than this is a pause.
 pub const MIN_PIECE_STEPS: usize = STEPS_PER_S / 4;
+/// Noise hides some speech from the detector, so up to this many times the speech that is kept is simulated.
+const SIMULATED_TIMES: usize = 3;
 /// Pink noise falls by this much an octave.
 const PINK_DB: f32 = 3.0;
 
@@ -35,6 +39,11 @@ impl Voice {
     pub fn restorations(self) -> &'static [i8] {
         self.disguise.map(Disguise::restorations).filter(|shifts| !shifts.is_empty()).unwrap_or(&[0])
     }
+
+    /// One strength for a whole take, drawn so that the population covers the range.
+    fn alteration(self, take: &Take) -> Option<Alteration> {
+        self.disguise.map(|disguise| disguise.draw(self.extreme, Digest::of(&(take.key, disguise)).seed()))
+    }
 }
 
 impl From<Option<Disguise>> for Voice {
@@ -46,6 +55,8 @@ impl From<Option<Disguise>> for Voice {
 /// The steps, in the order in which they are taken. The default does nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Treatment {
+    /// A voice that the speech is put in before the next one.
+    pub first_voice: Voice,
     pub voice: Voice,
     /// The reverberation time of a typical room.
     pub decay_ms: Option<u16>,
@@ -65,8 +76,9 @@ pub struct Treatment {
 
 impl Treatment {
     /// The steps that [`transmit`](Self::transmit) takes, which treatments that differ only later can share.
-    pub fn transmission(self) -> Self {
-        Treatment { speech_s: None, restoration: 0, second_line: None, quarter: None, ..self }
+    pub fn transmission(self, take: &Take) -> Self {
+        let speech_s = self.speech_s.filter(|&speech_s| take.speech_s > SIMULATED_TIMES as f64 * f64::from(speech_s));
+        Treatment { speech_s, restoration: 0, second_line: None, quarter: None, ..self }
     }
 
     /// The most steps of speech that it keeps.
@@ -77,7 +89,7 @@ impl Treatment {
     /// Some of a take's clips through the disguise, the room, the noise and the line, joined.
     pub fn transmit(self, take: &Take, part: &mut Part, backgrounds: &Backgrounds, detector: &Detector) -> Speech {
         let is_whole = part.is_whole;
-        let clips = part.in_voice(self.voice, take).iter().map(|(clip, voiced)| {
+        let clips = part.voiced(self, take, detector).iter().map(|(clip, voiced)| {
             let seed = seed(take, clip);
             let room = self.decay_ms.map(|decay_ms| Room::typical(f32::from(decay_ms) / 1e3));
             let heard = room.map_or_else(|| voiced.clone(), |room| room.apply(voiced, seed));
@@ -118,11 +130,13 @@ impl Treatment {
     }
 }
 
+type Signals<'a> = Vec<(&'a Clip, Signal)>;
+
 /// As much of a take's audio as is held at once: one signal for each of some clips.
 pub struct Part<'a> {
-    signals: Vec<(&'a Clip, Signal)>,
-    /// The same in the disguise that was last asked for. Treatments come in the order of their voices.
-    disguised: (Voice, Vec<(&'a Clip, Signal)>),
+    signals: Signals<'a>,
+    /// The same in the voices that were last asked for, by the speech that is kept. Treatments come in the order of voices.
+    voiced: ([Voice; 2], BTreeMap<Option<u16>, Signals<'a>>),
     /// Whether it is all of the take.
     pub is_whole: bool,
 }
@@ -131,20 +145,38 @@ fn seed(take: &Take, clip: &Clip) -> u64 {
     Digest::of(&(clip.survey.content, take.region_s)).seed()
 }
 
+/// The start of a `signal`, up to where it has held `speech_s` of speech.
+fn opening(signal: &Signal, speech_s: usize, detector: &Detector) -> Signal {
+    let steps = detector.detect(signal).steps;
+    let end = (0..steps.len()).filter(|&step| steps[step]).nth(speech_s * STEPS_PER_S);
+    let length = end.map_or(signal.samples.len(), |step| step * signal.rate_hz as usize / STEPS_PER_S);
+    Signal { rate_hz: signal.rate_hz, samples: signal.samples[..length].into() }
+}
+
 impl<'a> Part<'a> {
-    fn new(signals: Vec<(&'a Clip, Signal)>, is_whole: bool) -> Self {
-        Part { signals, disguised: Default::default(), is_whole }
+    fn new(signals: Signals<'a>, is_whole: bool) -> Self {
+        Part { signals, voiced: Default::default(), is_whole }
     }
 
-    fn in_voice(&mut self, voice: Voice, take: &Take) -> &[(&'a Clip, Signal)] {
-        let Some(disguise) = voice.disguise else { return &self.signals };
-        if self.disguised.0 != voice {
-            // One strength for the whole take, drawn so that the population covers the range.
-            let alteration = disguise.draw(voice.extreme, Digest::of(&(take.key, disguise)).seed());
-            let alter = |(clip, signal): &(&'a Clip, Signal)| (*clip, alteration.apply(signal, seed(take, clip)));
-            self.disguised = (voice, self.signals.iter().map(alter).collect());
+    /// As much as a `transmission` needs, in its voices.
+    fn voiced(&mut self, transmission: Treatment, take: &Take, detector: &Detector) -> &Signals<'a> {
+        let Treatment { first_voice, voice, speech_s, .. } = transmission;
+        let voices = [first_voice, voice];
+        if voices == [Voice::default(); 2] && speech_s.is_none() {
+            return &self.signals;
         }
-        &self.disguised.1
+        if self.voiced.0 != voices {
+            self.voiced = (voices, BTreeMap::new());
+        }
+        let prepare = |(clip, whole): &(&'a Clip, Signal)| {
+            let needed = speech_s.map(|speech_s| opening(whole, SIMULATED_TIMES * usize::from(speech_s), detector));
+            let mut signal = needed.unwrap_or_else(|| whole.clone());
+            for alteration in voices.iter().filter_map(|voice| voice.alteration(take)) {
+                signal = alteration.apply(&signal, seed(take, clip));
+            }
+            (*clip, signal)
+        };
+        self.voiced.1.entry(speech_s).or_insert_with(|| self.signals.iter().map(prepare).collect())
     }
 }
 

@@ -166,7 +166,7 @@ fn measure(
     // By transmission, the steps of speech that each treatment still needs.
     let mut needs = BTreeMap::<Treatment, BTreeMap<Treatment, usize>>::new();
     for &treatment in jobs.iter().flat_map(|job| job.parts.keys()) {
-        needs.entry(treatment.transmission()).or_default().insert(treatment, treatment.max_steps());
+        needs.entry(treatment.transmission(take)).or_default().insert(treatment, treatment.max_steps());
     }
     if needs.is_empty() {
         return Ok(());

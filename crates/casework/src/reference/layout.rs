@@ -12,7 +12,7 @@ use super::plan::CellId;
 use super::units::{Unit, units};
 use crate::estimator::Estimator;
 use crate::sides::Role;
-use crate::{Method, Sides};
+use crate::{Method, Setting, Sides};
 
 /// One calibration's settings, with the sides of the case that may be in them.
 pub struct Cell<'a> {
@@ -46,8 +46,8 @@ pub struct Layout<'a> {
     pub units: Sides<Vec<Unit<'a>>>,
     /// How many of those are the population in the cell's setting.
     own: Sides<usize>,
-    /// Whether the engines' representations of one recording can be averaged over a wide band and a narrow one.
-    pools_lines: bool,
+    /// Whether the engines' representations of one recording can be averaged over its versions: wideband, narrow and disguised.
+    pools_versions: bool,
     simulates_sides: bool,
 }
 
@@ -63,14 +63,14 @@ impl<'a> Layout<'a> {
             own[role].iter().chain(&cell.guests[role]).copied().chain(case).collect()
         };
         let can_pool = |member: &Member| member.is_wideband() && member.engine.embedding_dim().is_some();
-        let pools_lines = method.system.members.iter().all(can_pool) && !estimator.gives_ratios();
+        let pools_versions = method.system.members.iter().all(can_pool) && !estimator.gives_ratios();
         Layout {
             method,
             estimator,
             id: cell.id,
             units: Sides::from_fn(all),
             own: own.map(Vec::len),
-            pools_lines,
+            pools_versions,
             simulates_sides: cell.simulates_sides,
         }
     }
@@ -98,8 +98,18 @@ impl<'a> Layout<'a> {
     /// Under disguise, a wideband system also hears a wideband side through the other side's line. That version is
     /// more like the other side, the first holds more of the voice, and their mean does better than either.
     fn second_line(&self, role: Role) -> Option<unguise_audio::Line> {
-        let gains = self.pools_lines && self.id.settings[role].line.is_none() && self.disguised() != Disguised::No;
+        let gains = self.pools_versions && self.id.settings[role].line.is_none() && self.disguised() != Disguised::No;
         self.id.settings[role.other()].line.filter(|_| gains)
+    }
+
+    /// A side in its normal voice is heard once more in the other side's simulated disguise, which the population is
+    /// put in anyway. That gains nothing where a shift undoes the disguise, and loses where the simulation is rough.
+    fn counterpart(&self, role: Role) -> Option<Setting> {
+        let own = self.id.settings[role];
+        let other = self.id.settings[role.other()];
+        let is_apt =
+            self.units[role.other()][0].is_simulated() && !other.voice.extreme && other.voice.restorations() == [0];
+        (self.pools_versions && own.voice.disguise.is_none() && is_apt).then(|| other.no_easier_than(own))
     }
 
     /// The treated takes that a unit is made of, with a `restoration` of the cell's voice.
@@ -112,7 +122,13 @@ impl<'a> Layout<'a> {
         let through = |second_line| {
             unit.takes.iter().map(move |take| (take, Treatment { restoration, second_line, ..treatment(take) }))
         };
-        [None].into_iter().chain(self.second_line(role).map(Some)).flat_map(through).collect()
+        let disguised = |setting: Setting| {
+            let in_setting =
+                move |take| (take, Treatment { first_voice: treatment(take).voice, ..setting.treatment(take, policy) });
+            unit.takes.iter().map(in_setting)
+        };
+        let lines = [None].into_iter().chain(self.second_line(role).map(Some));
+        lines.flat_map(through).chain(self.counterpart(role).into_iter().flat_map(disguised)).collect()
     }
 
     /// Every treated take that scoring one side's `unit` needs.
@@ -136,6 +152,9 @@ impl<'a> Layout<'a> {
         let mut condition = setting.phrase(units[0].is_simulated());
         if let Some(line) = self.second_line(role) {
             condition = phrase!("setting-second-line", setting = condition, line = line.name());
+        }
+        if self.counterpart(role).is_some() {
+            condition = phrase!("setting-counterpart", setting = condition);
         }
         let speech_s: f64 =
             units.iter().flat_map(|unit| unit.takes).map(|take| setting.speech_of(take, &self.method.policy)).sum();

@@ -1,7 +1,7 @@
 //! A synthetic engine, and cases for it.
 
 use std::borrow::Cow;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use unguise_audio::Signal;
 use unguise_casework::{Checks, DisguiseChoice, Method, Policy, Population, Request, compare};
@@ -37,8 +37,8 @@ impl Embedder for MeanCepstrum {
     }
 }
 
-static SYSTEM: LazyLock<System> = LazyLock::new(|| {
-    let front_end = FrontEnd { rate_hz: 8_000, cepstra: DIM, skip_c0: true, ..Default::default() };
+fn system(rate_hz: u32) -> System {
+    let front_end = FrontEnd { rate_hz, cepstra: DIM, skip_c0: true, ..Default::default() };
     let engine = VectorEngine {
         embedder: Box::new(MeanCepstrum(front_end.clone())),
         backend: Backend::plain(DIM),
@@ -55,7 +55,7 @@ static SYSTEM: LazyLock<System> = LazyLock::new(|| {
         detector: Default::default(),
         bytes: Arc::new(Cow::Borrowed(&[])),
     }
-});
+}
 
 pub fn recording(speaker: u64, name: &str, signal: Signal) -> Recording {
     let mut recording =
@@ -75,6 +75,8 @@ pub fn utterance(speaker: u64, number: u64, gain: f32) -> Recording {
 pub struct Case {
     pub request: Request,
     pub population: Vec<Recording>,
+    /// That the engine hears.
+    pub rate_hz: u32,
 }
 
 impl Case {
@@ -89,15 +91,16 @@ impl Case {
             ..Default::default()
         };
         let population = (0..2 * SPEAKERS).map(|index| utterance(1_000 * seed + index / 2, index % 2, 1.0)).collect();
-        Case { request, population }
+        Case { request, population, rate_hz: 8_000 }
     }
 
     pub fn findings(&self) -> Findings {
         let home = tempfile::tempdir().unwrap();
         let context = &Context::under(home.path().into(), &());
+        let system = &system(self.rate_hz);
         let population =
-            Population::read("made up", self.population.clone(), &[], &SYSTEM, &Policy::default(), context).unwrap();
-        compare(&self.request, &Method::standard(&SYSTEM, &population).unwrap(), Checks::STUDY, context).unwrap()
+            Population::read("made up", self.population.clone(), &[], system, &Policy::default(), context).unwrap();
+        compare(&self.request, &Method::standard(system, &population).unwrap(), Checks::STUDY, context).unwrap()
     }
 
     /// Each pair's names and its log10 ratio, in the order of the names. Made-up voices are now and then too unlike the

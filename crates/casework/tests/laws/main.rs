@@ -3,4 +3,5 @@
 mod bench;
 mod ratios;
 mod records;
+mod simulation;
 mod voices;

@@ -106,4 +106,5 @@ setting-no-noise = kein zusätzliches Rauschen
 setting-speech = etwa { $seconds } s Sprache
 setting-all-speech = volle Länge
 setting-second-line = { $setting }; zusätzlich über eine simulierte Leitung ({ $line })
+setting-counterpart = { $setting }; außerdem in der simulierten Verstellung der anderen Seite
 setting-embeddings = Embeddings wie übergeben

@@ -116,4 +116,5 @@ setting-no-noise = no added noise
 setting-speech = about { $seconds } s of speech
 setting-all-speech = all the speech
 setting-second-line = { $setting }; and also through a simulated { $line } line
+setting-counterpart = { $setting }; and also in the other side's simulated disguise
 setting-embeddings = embeddings as they were given

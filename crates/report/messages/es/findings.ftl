@@ -106,4 +106,5 @@ setting-no-noise = sin ruido añadido
 setting-speech = unos { $seconds } s de habla
 setting-all-speech = toda el habla
 setting-second-line = { $setting }; y también a través de una línea simulada ({ $line })
+setting-counterpart = { $setting }; y también con el disimulo simulado del otro lado
 setting-embeddings = vectores de hablante tal como se aportaron

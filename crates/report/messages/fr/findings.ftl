@@ -106,4 +106,5 @@ setting-no-noise = sans bruit ajouté
 setting-speech = environ { $seconds } s de parole
 setting-all-speech = toute la parole
 setting-second-line = { $setting } ; et aussi à travers une ligne simulée ({ $line })
+setting-counterpart = { $setting } ; et aussi avec le déguisement simulé de l’autre côté
 setting-embeddings = vecteurs de locuteur tels que fournis
