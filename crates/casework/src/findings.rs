@@ -69,16 +69,17 @@ pub fn findings(
 ) -> Findings {
     let method = reference.method;
     let mut calibrations = calibrations.into_facts();
+    let is_batch = comparisons.len() > FEW_PAIRS;
     // A large batch has thousands of mixtures, and its report draws none.
-    for one in calibrations.iter_mut().filter(|one| comparisons.len() > FEW_PAIRS && !one.mixture.is_empty()) {
+    for one in calibrations.iter_mut().filter(|one| is_batch && !one.mixture.is_empty()) {
         one.validation.performance.tippett = Default::default();
         one.validation.histogram.shares = Default::default();
     }
-    let suspect = |Described { side, screenings, .. }: &Described| Suspect {
-        name: side.name.clone(),
-        recordings: side.exhibits.clone(),
-        screenings: screenings.clone(),
-        notes: side.notes.clone(),
+    let suspect = |Described { side, screenings, .. }: &Described| {
+        let mut screenings = screenings.clone();
+        // Nor does it draw the suspects' F0, which would be most of its findings.
+        screenings.iter_mut().flatten().filter(|_| is_batch).for_each(|screening| screening.f0_track = Vec::new());
+        Suspect { name: side.name.clone(), recordings: side.exhibits.clone(), screenings, notes: side.notes.clone() }
     };
     Findings {
         format: FORMAT,

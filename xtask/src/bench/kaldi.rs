@@ -4,6 +4,7 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context as _, Result, ensure};
+use unguise_audio::Signal;
 use unguise_corpus::recording::list;
 use unguise_corpus::{Context, Recording};
 use unguise_engines::Tensors;
@@ -31,7 +32,7 @@ struct Bench<'a> {
 }
 
 /// Writes 16-bit WAV, which is all that Kaldi reads.
-fn write_pcm(recording: &Recording, path: &Path, context: &Context) -> Result<()> {
+pub fn write_pcm(signal: &Signal, path: &Path) -> Result<()> {
     let spec = hound::WavSpec {
         channels: 1,
         sample_rate: 8_000,
@@ -39,12 +40,7 @@ fn write_pcm(recording: &Recording, path: &Path, context: &Context) -> Result<()
         sample_format: hound::SampleFormat::Int,
     };
     let mut writer = hound::WavWriter::create(path, spec)?;
-    recording
-        .signal(context)?
-        .at_rate(8_000)
-        .samples
-        .iter()
-        .try_for_each(|sample| writer.write_sample((sample * 32_768.0) as i16))?;
+    signal.at_rate(8_000).samples.iter().try_for_each(|sample| writer.write_sample((sample * 32_768.0) as i16))?;
     Ok(writer.finalize()?)
 }
 
@@ -234,7 +230,7 @@ pub fn run(data: &Path, every: usize, folder: &Path, context: &Context) -> Resul
     let (mut recordings, mut recipe) = (Vec::new(), Recipe::find("ivector")?);
     for (index, recording) in read(data, "background", context)?.iter().step_by(every).enumerate() {
         let name = format!("{index:05}.wav");
-        write_pcm(recording, &folder.join(&name), context)?;
+        write_pcm(&recording.signal(context)?, &folder.join(&name))?;
         recordings.push(Recording { path: folder.join(&name), name, ..recording.clone() });
     }
     let bench = Bench {

@@ -5,6 +5,8 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context as _, Result, ensure};
+use unguise_evidence::calibration::Kind;
+use unguise_research::calibrate::Labelled;
 use unguise_research::evaluate::{DEFAULT_PRIOR, Trials, evaluate};
 
 use super::timing::{print_row, processor_timed, run_peer};
@@ -35,5 +37,7 @@ pub fn run(python: &Path, folder: &Path) -> Result<()> {
         [ours.eer - eer, ours.cllr - cllr, ours.min_cllr - min_cllr].map(f64::abs).into_iter().fold(0.0, f64::max);
     println!("  the figures differ by up to {gap:.0e}");
     ensure!(gap < 1e-6, "the figures disagree");
+    let (calibrate_s, _) = processor_timed(|| Ok(Labelled::read(&[path], None)?.fit(Kind::Logistic, 0.5)?))?;
+    println!("  `calibrate`, with its cross-validation, takes {calibrate_s:.2} s");
     Ok(())
 }

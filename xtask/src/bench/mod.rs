@@ -1,5 +1,6 @@
 //! Times each stage beside its peer: same input, one thread each, in one run.
 
+mod cases;
 mod formants;
 mod kaldi;
 mod kaldi_models;
@@ -30,6 +31,10 @@ enum Peer {
     Torch,
     /// No peer: two threads against one. `campplus` must be installed
     Threads,
+    /// No peer: a first comparison against one `embed` of its population. `campplus` must be installed
+    Cases,
+    /// No peer: a cached comparison with many suspects against the first
+    Suspects,
 }
 
 #[derive(clap::Args)]
@@ -40,6 +45,9 @@ pub struct Options {
     /// For Kaldi: use one recording of the background corpus in this many
     #[arg(long, default_value_t = 1)]
     every: usize,
+    /// For `suspects`: how many
+    #[arg(long, default_value_t = 10_000)]
+    count: usize,
     /// For PyTorch: a Python file that defines the class `CAMPPlus`, as 3D-Speaker's does
     #[arg(long)]
     definition: Option<PathBuf>,
@@ -54,6 +62,8 @@ pub fn run(data: &Path, options: &Options) -> Result<()> {
         Peer::Llreval => llreval::run(&options.python, folder.path()),
         Peer::Torch => torch::run(&options.python, options.definition.as_deref(), &context),
         Peer::Threads => threads::run(data, folder.path(), &context),
+        Peer::Cases => cases::first_cases(data, folder.path(), &context),
+        Peer::Suspects => cases::many_suspects(data, options.count, folder.path(), &context),
         Peer::Praat => praat::run(data, &options.python, folder.path(), &context),
         Peer::Formants => formants::run(data, &options.python, folder.path(), &context),
         Peer::Onnxruntime => onnxruntime::run(&options.python, folder.path(), &context),
