@@ -13,17 +13,7 @@ pub const CHANNELS: usize = 32;
 pub const TILE: usize = 6;
 const POINTS: usize = TILE + 2;
 
-// The transforms for the points 0, ±1, ±2, ±½ and ∞.
-const INPUT: [[f32; POINTS]; POINTS] = [
-    [1.0, 0.0, -5.25, 0.0, 5.25, 0.0, -1.0, 0.0],
-    [0.0, 1.0, 1.0, -4.25, -4.25, 1.0, 1.0, 0.0],
-    [0.0, -1.0, 1.0, 4.25, -4.25, -1.0, 1.0, 0.0],
-    [0.0, 0.5, 0.25, -2.5, -1.25, 2.0, 1.0, 0.0],
-    [0.0, -0.5, 0.25, 2.5, -1.25, -2.0, 1.0, 0.0],
-    [0.0, 2.0, 4.0, -2.5, -5.0, 0.5, 1.0, 0.0],
-    [0.0, -2.0, 4.0, 2.5, -5.0, -0.5, 1.0, 0.0],
-    [0.0, -1.0, 0.0, 5.25, 0.0, -5.25, 0.0, 1.0],
-];
+// G, for the points 0, ±1, ±2, ±½ and ∞. In Bᵀ and Aᵀ, opposite points share their even and their odd terms.
 const FILTER: [[f32; 3]; POINTS] = [
     [1.0, 0.0, 0.0],
     [-2.0 / 9.0, -2.0 / 9.0, -2.0 / 9.0],
@@ -34,14 +24,6 @@ const FILTER: [[f32; 3]; POINTS] = [
     [32.0 / 45.0, -16.0 / 45.0, 8.0 / 45.0],
     [0.0, 0.0, 1.0],
 ];
-const OUTPUT: [[f32; POINTS]; TILE] = [
-    [1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 0.0],
-    [0.0, 1.0, -1.0, 2.0, -2.0, 0.5, -0.5, 0.0],
-    [0.0, 1.0, 1.0, 4.0, 4.0, 0.25, 0.25, 0.0],
-    [0.0, 1.0, -1.0, 8.0, -8.0, 0.125, -0.125, 0.0],
-    [0.0, 1.0, 1.0, 16.0, 16.0, 0.0625, 0.0625, 0.0],
-    [0.0, 1.0, -1.0, 32.0, -32.0, 0.03125, -0.03125, 1.0],
-];
 
 /// Buffers that every convolution shares.
 #[derive(Default)]
@@ -50,24 +32,25 @@ pub struct Scratch {
     products: Vec<f32>,
 }
 
-/// Applies a constant matrix to eight vectors. Once inlined and unrolled, its zeros cost nothing.
+/// Eight runs of `width` numbers that start `step` apart.
 #[inline(always)]
-fn mix<S: Simd>(simd: S, weights: &[f32; POINTS], vectors: &[S::f32s; POINTS], start: S::f32s) -> S::f32s {
-    let mut sum = start;
-    for point in 0..POINTS {
-        if weights[point] != 0.0 {
-            sum = vectors[point].mul_add(S::f32s::splat(simd, weights[point]), sum);
-        }
-    }
-    sum
+fn runs(values: &[f32], step: usize, width: usize) -> [&[f32]; POINTS] {
+    std::array::from_fn(|point| &values[point * step..][..width])
 }
 
-/// The vectors at `at` in eight runs of `values` that start `step` apart.
+/// The same for writing.
 #[inline(always)]
-fn gather<S: Simd>(simd: S, values: &[f32], step: usize, at: usize) -> [S::f32s; POINTS] {
+fn runs_mut<const COUNT: usize>(values: &mut [f32], step: usize, width: usize) -> [&mut [f32]; COUNT] {
+    let mut runs = values.chunks_mut(step);
+    std::array::from_fn(|_| &mut runs.next().expect("there is room for every run")[..width])
+}
+
+/// The vectors at `at` in eight `runs`.
+#[inline(always)]
+fn gather<S: Simd>(simd: S, runs: &[&[f32]; POINTS], at: usize) -> [S::f32s; POINTS] {
     let mut vectors = [S::f32s::splat(simd, 0.0); POINTS];
-    for (point, vector) in vectors.iter_mut().enumerate() {
-        *vector = S::f32s::from_slice(simd, &values[point * step + at..][..S::f32s::LEN]);
+    for (vector, run) in vectors.iter_mut().zip(runs) {
+        *vector = S::f32s::from_slice(simd, &run[at..at + S::f32s::LEN]);
     }
     vectors
 }
@@ -75,11 +58,34 @@ fn gather<S: Simd>(simd: S, values: &[f32], step: usize, at: usize) -> [S::f32s;
 /// Bᵀ d: eight frames of `width` numbers, `step` apart, to eight planes that start `plane` apart.
 #[inline(always)]
 fn spread<S: Simd>(simd: S, frames: &[f32], step: usize, width: usize, planes: &mut [f32], plane: usize) {
-    for at in (0..width).step_by(S::f32s::LEN) {
-        let vectors = gather(simd, frames, step, at);
-        for (point, weights) in INPUT.iter().enumerate() {
-            mix(simd, weights, &vectors, S::f32s::splat(simd, 0.0))
-                .store_slice(&mut planes[point * plane + at..][..S::f32s::LEN]);
+    let lanes = S::f32s::LEN;
+    let frames = runs(frames, step, width);
+    let mut planes = runs_mut::<POINTS>(planes, plane, width);
+    for at in (0..width / lanes).map(|vector| vector * lanes) {
+        let d = gather(simd, &frames, at);
+        let even = [
+            d[4].mul_add(-4.25, d[2] + d[6]),
+            d[4].mul_add(-1.25, d[2].mul_add(0.25, d[6])),
+            d[4].mul_add(-5.0, d[2].mul_add(4.0, d[6])),
+        ];
+        let middle = d[3] * -2.5;
+        let odd = [
+            d[3].mul_add(-4.25, d[1] + d[5]),
+            d[1].mul_add(0.5, d[5].mul_add(2.0, middle)),
+            d[1].mul_add(2.0, d[5].mul_add(0.5, middle)),
+        ];
+        let points = [
+            (d[4] - d[2]).mul_add(5.25, d[0] - d[6]),
+            even[0] + odd[0],
+            even[0] - odd[0],
+            even[1] + odd[1],
+            even[1] - odd[1],
+            even[2] + odd[2],
+            even[2] - odd[2],
+            (d[3] - d[5]).mul_add(5.25, d[7] - d[1]),
+        ];
+        for (point, plane) in points.into_iter().zip(&mut planes) {
+            point.store_slice(&mut plane[at..at + lanes]);
         }
     }
 }
@@ -155,17 +161,27 @@ struct Target<'a> {
 /// Aᵀ m: eight planes that start `plane` apart to six frames of `width` numbers.
 #[inline(always)]
 fn collect<S: Simd>(simd: S, planes: &[f32], plane: usize, width: usize, out: &mut [f32], target: Target) {
-    let (lanes, zero) = (S::f32s::LEN, S::f32s::splat(simd, 0.0));
-    for at in (0..width).step_by(lanes) {
-        let vectors = gather(simd, planes, plane, at);
-        for (frame, weights) in OUTPUT.iter().enumerate() {
-            let place = frame * target.step + at;
-            let start = match target.residual {
-                Some(residual) => S::f32s::from_slice(simd, &residual[place..][..lanes]),
-                None => zero,
-            };
-            let sum = mix(simd, weights, &vectors, start);
-            if target.rectify { zero.max(sum) } else { sum }.store_slice(&mut out[place..][..lanes]);
+    let lanes = S::f32s::LEN;
+    let zero = S::f32s::splat(simd, 0.0);
+    let planes = runs(planes, plane, width);
+    let mut frames = runs_mut::<TILE>(out, target.step, width);
+    for at in (0..width / lanes).map(|vector| vector * lanes) {
+        let m = gather(simd, &planes, at);
+        let even = [m[1] + m[2], m[3] + m[4], m[5] + m[6]];
+        let odd = [m[1] - m[2], m[3] - m[4], m[5] - m[6]];
+        let sums = [
+            m[0] + even[0] + even[1] + even[2],
+            odd[1].mul_add(2.0, odd[2].mul_add(0.5, odd[0])),
+            even[1].mul_add(4.0, even[2].mul_add(0.25, even[0])),
+            odd[1].mul_add(8.0, odd[2].mul_add(0.125, odd[0])),
+            even[1].mul_add(16.0, even[2].mul_add(0.0625, even[0])),
+            odd[1].mul_add(32.0, odd[2].mul_add(0.03125, odd[0] + m[7])),
+        ];
+        for (index, (mut sum, frame)) in sums.into_iter().zip(&mut frames).enumerate() {
+            if let Some(residual) = target.residual {
+                sum += S::f32s::from_slice(simd, &residual[index * target.step + at..][..lanes]);
+            }
+            if target.rectify { zero.max(sum) } else { sum }.store_slice(&mut frame[at..at + lanes]);
         }
     }
 }
