@@ -217,7 +217,7 @@ impl Clip {
         let reading = &survey.source.reading;
         let regions = recording.regions();
         let net_speech_s = if recording.is_audio() { survey.net_speech_s } else { 0.0 };
-        let speech = |value: f64| Some(value).filter(|_| net_speech_s > 0.0);
+        let speech = |value: f64| (net_speech_s > 0.0).then_some(value);
         let Recording { channel, start_s, end_s, .. } = *recording;
         Exhibit {
             name: recording.name.clone(),

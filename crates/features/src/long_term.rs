@@ -44,8 +44,10 @@ pub struct LongTermSums {
 fn band_powers(speech: &Speech) -> Vec<[f32; BANDS]> {
     let mut steps = Vec::new();
     Analyser::new(400, 160, Window::Hann, 0.0).analyse(&speech.signal, 16_000, |spectra, _| {
-        let bands = |bins: &[f32]| std::array::from_fn(|band| bins[band * BAND_BINS..][..BAND_BINS].iter().sum());
-        steps.extend(spectra.chunks_exact(BANDS * BAND_BINS).map(bands));
+        let bands = |bins: &[f32; BANDS * BAND_BINS]| {
+            std::array::from_fn(|band| bins[band * BAND_BINS..][..BAND_BINS].iter().sum())
+        };
+        steps.extend(spectra.as_chunks().0.iter().map(bands));
     });
     steps
 }

@@ -33,7 +33,7 @@ pub fn reverberation_cues(detection: &Detection) -> Option<Vec<f64>> {
         let loud = quantile(&mut Vec::from_iter(steps.iter().map(|&step| levels[step])), 1.0 - LOUD_SHARE);
         let moments = Vec::from_iter(steps.iter().copied().filter(|&step| levels[step] >= loud));
         log_floored(&mut levels, (FLOOR_RATIO * loud).max(f32::MIN_POSITIVE));
-        for (span, drops) in SPANS.into_iter().zip(drops.chunks_exact_mut(2)) {
+        for (span, drops) in SPANS.into_iter().zip(drops.as_chunks_mut::<2>().0) {
             drops[0].extend(moments.iter().map(|&step| levels[step] - levels[step + span]));
             drops[1].extend(moments.iter().map(|&step| levels[step] - levels[step - span]));
         }

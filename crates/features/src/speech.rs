@@ -92,7 +92,7 @@ fn tones(powers: &Frames, totals: &[f32]) -> Vec<bool> {
 /// The rms change of the spectrum's shape, in dB, over 50 ms averages of the marked steps.
 fn shape_change_db(powers: &Frames, steps: &[bool]) -> f32 {
     let mut shapes = Frames { dim: BANDS, values: Vec::new() };
-    for (block, marks) in powers.values.chunks_exact(5 * BANDS).zip(steps.chunks_exact(5)) {
+    for (block, marks) in powers.values.as_chunks::<{ 5 * BANDS }>().0.iter().zip(steps.as_chunks::<5>().0) {
         if marks.iter().all(|&mark| mark) {
             let mut logs: [f32; BANDS] = std::array::from_fn(|band| block[band..].iter().step_by(BANDS).sum());
             log_floored(&mut logs, f32::MIN_POSITIVE);

@@ -35,7 +35,7 @@ pub fn run(data: &Path, python: &Path, folder: &Path, context: &Context) -> Resu
                 .split_whitespace()
                 .map(str::parse)
                 .collect::<Result<Vec<f64>, _>>()?;
-            pairs.extend(numbers.chunks_exact(2).map(|row| (f64::from(track.at(row[0]).0), row[1])));
+            pairs.extend(numbers.as_chunks::<2>().0.iter().map(|row| (f64::from(track.at(row[0]).0), row[1])));
         }
         let count = |test: &dyn Fn(f64, f64) -> bool| pairs.iter().filter(|pair| test(pair.0, pair.1)).count() as f64;
         let voicing = count(&|ours, theirs| (ours > 0.0) == (theirs > 0.0)) / pairs.len() as f64;

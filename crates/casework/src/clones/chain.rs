@@ -69,7 +69,7 @@ impl Chain {
         let mut powers = vec![0.0; size / 2];
         let of_frame = |frame: &[f32]| {
             spectra.of(frame.iter().zip(&taper).map(|(sample, taper)| sample * taper), &mut powers);
-            powers[self.bins()].chunks_exact(BAND_BINS).map(|band| band.iter().sum()).collect()
+            powers[self.bins()].as_chunks::<BAND_BINS>().0.iter().map(|band| band.iter().sum()).collect()
         };
         samples.windows(size).step_by(self.rate_hz() as usize / STEPS_PER_S).map(of_frame).collect()
     }

@@ -19,7 +19,7 @@ pub struct Row<'a> {
 pub fn clones(population: &Population, setting: Setting) -> Vec<Row<'_>> {
     let generators = Vec::from_iter(population.generators().into_keys());
     let mut settings = vec![Setting { voice: Default::default(), ..setting }];
-    settings.extend(Some(setting).filter(|_| setting != settings[0] && population.has_audio()));
+    settings.extend((setting != settings[0] && population.has_audio()).then_some(setting));
     let mut rows = Vec::new();
     for (speaker, person) in population.people.iter().enumerate() {
         for (name, takes) in &person.clones {

@@ -192,7 +192,7 @@ impl<'a> Likeness<'a> {
                 for &(owner, count) in &owners {
                     let theirs = row.split_off(..count).expect("it was scored").iter().zip(&self.levels[owner]);
                     let score = mean(theirs.map(|(score, theirs)| score - (level + theirs) / 2.0));
-                    means.extend(Some(score).filter(|_| owner != person));
+                    means.extend((owner != person).then_some(score));
                 }
             }
             means

@@ -103,7 +103,7 @@ pub fn read_checkpoint(bytes: &[u8]) -> Result<Tensors> {
     let items =
         dictionary_items(&read("data.pkl")?).ok_or_else(|| broken(&"its pickle is not a plain list of arrays"))?;
     let mut tensors = Tensors::default();
-    for pair in items.chunks_exact(2) {
+    for pair in items.as_chunks::<2>().0 {
         let (Value::Text(name), Some((storage, offset, shape))) = (&pair[0], float_tensor(&pair[1])) else { continue };
         let values: Vec<f32> =
             read(&format!("data/{storage}"))?.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();

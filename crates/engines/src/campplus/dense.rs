@@ -87,12 +87,12 @@ impl Layer {
         let mut total = [0.0; NARROW];
         for segment in narrowed.chunks(SEGMENT_STEPS * NARROW) {
             let mut sums = [0.0; NARROW];
-            dispatch!(Level::new(), _simd => segment.chunks_exact(NARROW).for_each(|step| add(&mut sums, step)));
+            dispatch!(Level::new(), _simd => segment.as_chunks::<NARROW>().0.iter().for_each(|step| add(&mut sums, step)));
             add(&mut total, &sums);
             contexts.extend(sums.map(|sum| sum / (segment.len() / NARROW) as f32));
         }
         let mean = total.map(|sum| sum / (narrowed.len() / NARROW) as f32);
-        contexts.chunks_exact_mut(NARROW).for_each(|context| add(context, &mean));
+        contexts.as_chunks_mut::<NARROW>().0.iter_mut().for_each(|context| add(context, &mean));
         let hidden: Vec<f32> = self.squeeze.packed.apply(&contexts).into_iter().map(rectified).collect();
         let mut odds = self.excite.packed.apply(&hidden);
         exp_in_place(&mut odds);
@@ -106,13 +106,13 @@ impl Layer {
         unrectify(&gating.hidden, &mut hidden);
         let contexts = self.squeeze.layer.backward(&gating.contexts, &hidden, gradient);
         let mut total = [0.0; NARROW];
-        contexts.chunks_exact(NARROW).for_each(|context| add(&mut total, context));
+        contexts.as_chunks::<NARROW>().0.iter().for_each(|context| add(&mut total, context));
         let steps = (narrowed.len() / NARROW) as f32;
-        for (segment, context) in narrowed.chunks_mut(SEGMENT_STEPS * NARROW).zip(contexts.chunks_exact(NARROW)) {
+        for (segment, context) in narrowed.chunks_mut(SEGMENT_STEPS * NARROW).zip(contexts.as_chunks::<NARROW>().0) {
             let own_steps = (segment.len() / NARROW) as f32;
             let share: [f32; NARROW] =
                 std::array::from_fn(|channel| context[channel] / own_steps + total[channel] / steps);
-            segment.chunks_exact_mut(NARROW).for_each(|step| add(step, &share));
+            segment.as_chunks_mut::<NARROW>().0.iter_mut().for_each(|step| add(step, &share));
         }
     }
 
@@ -127,7 +127,9 @@ impl Layer {
     ) {
         let mut gates = vec![0.0; trace.gating.gates.len()];
         let mut local = Vec::with_capacity(trace.local.len());
-        for (step, (row, values)) in slopes.chunks_exact(STRIDE).zip(trace.local.chunks_exact(GROWTH)).enumerate() {
+        for (step, (row, values)) in
+            slopes.as_chunks::<STRIDE>().0.iter().zip(trace.local.as_chunks::<GROWTH>().0).enumerate()
+        {
             let appended = &row[self.narrow.layer.inputs()..][..GROWTH];
             let segment = step / SEGMENT_STEPS * GROWTH;
             gates[segment..]
@@ -185,7 +187,9 @@ impl Block {
             let gating = layer.gating(&narrowed[inner.clone()]);
             layer.convolution.run(&narrowed, &mut local, &mut scratch);
             let start = layer.narrow.layer.inputs();
-            for (step, (row, local)) in state.chunks_exact_mut(STRIDE).zip(local.chunks_exact(GROWTH)).enumerate() {
+            for (step, (row, local)) in
+                state.as_chunks_mut::<STRIDE>().0.iter_mut().zip(local.as_chunks::<GROWTH>().0).enumerate()
+            {
                 let gated = local.iter().zip(&gating.gates[step / SEGMENT_STEPS * GROWTH..][..GROWTH]);
                 row[start..].iter_mut().zip(gated).for_each(|(out, (x, gate))| *out = x * gate);
             }
@@ -200,7 +204,9 @@ impl Block {
         let mut fewer = vec![0.0; 96 * outputs];
         for part in state.chunks_mut(96 * STRIDE) {
             self.transition.run(rows(part), &mut fewer, false, is_training);
-            part.chunks_exact_mut(STRIDE)
+            part.as_chunks_mut::<STRIDE>()
+                .0
+                .iter_mut()
                 .zip(fewer.chunks_exact(outputs))
                 .for_each(|(row, out)| row[..outputs].copy_from_slice(out));
         }
@@ -219,5 +225,5 @@ impl Block {
 
 /// The first `channels` of each row of a `state`.
 pub fn leading(state: &[f32], channels: usize) -> Vec<f32> {
-    Vec::from_iter(state.chunks_exact(STRIDE).map(|row| &row[..channels])).concat()
+    Vec::from_iter(state.as_chunks::<STRIDE>().0.iter().map(|row| &row[..channels])).concat()
 }

@@ -119,7 +119,7 @@ impl CamPlusPlus {
         let mut moments = vec![0.0; 1 + 2 * exit.scale.len()];
         moments[0] = steps as f64;
         let (sums, squares) = moments[1..].split_at_mut(exit.scale.len());
-        for row in state.chunks_exact(STRIDE) {
+        for row in state.as_chunks::<STRIDE>().0 {
             for (channel, (sum, square)) in sums.iter_mut().zip(&mut *squares).enumerate() {
                 let x = f64::from(rectified(exit.scale[channel] * row[channel] + exit.shift[channel]));
                 *sum += x;

@@ -60,7 +60,7 @@ impl GmmUbm {
         for block in recording.0.chunks(BLOCK_FRAMES * width) {
             let mut members = vec![Vec::new(); changes.len()];
             for (frame, row) in block.chunks_exact(width).enumerate() {
-                for pair in row[dim..].chunks_exact(2).filter(|pair| pair[1] > 0.0) {
+                for pair in row[dim..].as_chunks::<2>().0.iter().filter(|pair| pair[1] > 0.0) {
                     members[pair[0] as usize].push((frame, pair[1]));
                 }
             }

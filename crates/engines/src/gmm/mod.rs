@@ -160,13 +160,13 @@ impl Gmm {
 #[inline(always)]
 fn select<S: Simd>(simd: S, likelihoods: &[f32], components: &mut Vec<u32>, relative: &mut Vec<f32>) -> f32 {
     let mut best = f32x16::splat(simd, f32::MIN);
-    for group in likelihoods.chunks_exact(16) {
+    for group in likelihoods.as_chunks::<16>().0 {
         best = best.max(f32x16::from_slice(simd, group));
     }
     let best = best.reduce_max();
-    for (word, groups) in likelihoods.chunks_exact(64).enumerate() {
+    for (word, groups) in likelihoods.as_chunks::<64>().0.iter().enumerate() {
         let mut bits = 0;
-        for (index, group) in groups.chunks_exact(16).enumerate() {
+        for (index, group) in groups.as_chunks::<16>().0.iter().enumerate() {
             bits |= f32x16::from_slice(simd, group).simd_ge(best - BEAM).to_bitmask() << (16 * index);
         }
         while bits != 0 {

@@ -81,7 +81,7 @@ impl Correlator {
     }
 
     /// The normalised autocorrelation of a frame, once its `powers` are flattened.
-    fn correlate(&mut self, powers: &[f32]) -> Vec<f32> {
+    fn correlate(&mut self, powers: &[f32; SIZE / 2]) -> Vec<f32> {
         // Sums of the powers below each bin, which run on past both ends.
         let mut below = [0.0f64; SIZE / 2 + 2 * ENVELOPE_BINS + 1];
         let mut total = 0.0;
@@ -92,7 +92,6 @@ impl Correlator {
         below[ENVELOPE_BINS + SIZE / 2..].fill(total);
         let floor = ENVELOPE_FLOOR * (total / (SIZE / 2) as f64) as f32 + 1e-20;
         let spectrum = &mut self.transform.spectrum[..SIZE / 2];
-        let powers = &powers[..SIZE / 2];
         dispatch!(Level::new(), _simd => {
             for bin in 0..SIZE / 2 {
                 let envelope = (below[bin + 2 * ENVELOPE_BINS + 1] - below[bin]) as f32 / self.near[bin];
@@ -158,7 +157,7 @@ impl Pitch {
         let mut frames = Vec::new();
         let mut levels = Vec::new();
         analyser.analyse(signal, TELEPHONE_RATE_HZ, |spectra, _| {
-            for powers in spectra.chunks_exact(SIZE / 2) {
+            for powers in spectra.as_chunks().0 {
                 frames.push(candidates(&correlator.correlate(powers), range_hz));
                 levels.push(sum(powers, |power| power).sqrt());
             }

@@ -46,12 +46,12 @@ pub struct Cues {
 /// Log band powers less their local mean, with the frames' prominence.
 fn levels(signal: &Signal) -> Cues {
     let powers = band_powers(signal);
-    let pairs = powers.values.chunks_exact(2 * BANDS);
+    let pairs = powers.values.as_chunks::<{ 2 * BANDS }>().0.iter();
     let values = pairs.flat_map(|pair| (0..BANDS).map(|band| pair[band] + pair[BANDS + band])).collect();
     let mut levels = Frames { dim: BANDS, values };
     let totals: Vec<f32> = levels.rows().map(|row| row.iter().sum()).collect();
     let mut prominence = Vec::with_capacity(totals.len());
-    for (frame, row) in levels.values.chunks_exact_mut(BANDS).enumerate() {
+    for (frame, row) in levels.values.as_chunks_mut::<BANDS>().0.iter_mut().enumerate() {
         let near = &totals[frame.saturating_sub(LEVEL_FRAMES)..totals.len().min(frame + LEVEL_FRAMES)];
         let loudest = near.iter().copied().fold(1e-20, f32::max);
         log_floored(row, FLOOR * loudest);
@@ -121,7 +121,7 @@ pub fn cues(signal: &Signal) -> Cues {
     let mut rows = levels.rows();
     let mut values = Vec::with_capacity(levels.len() * CUES);
     analyser.analyse(&padded, TELEPHONE_RATE_HZ, |spectra, _| {
-        for (powers, levels) in spectra.chunks_exact_mut(BINS).zip(&mut rows) {
+        for (powers, levels) in spectra.as_chunks_mut::<BINS>().0.iter_mut().zip(&mut rows) {
             let fine = fine_structure(powers);
             values.extend(levels.iter().map(|level| level / 2.0));
             for zone in ZONES {

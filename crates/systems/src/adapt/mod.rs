@@ -71,7 +71,7 @@ fn read(path: &Path) -> Option<(Tensors, serde_json::Value)> {
 /// Each class's centre, kept at `path`.
 fn centres(examples: &Examples, original: &CamPlusPlus, path: &Path, context: &Context) -> Result<Vec<Vec<f32>>> {
     if let Some(kept) = read(path).and_then(|(kept, _)| kept.get("centres", [examples.classes(), DIM]).ok()) {
-        return Ok(kept.chunks_exact(DIM).map(Vec::from).collect());
+        return Ok(kept.as_chunks::<DIM>().0.iter().map(Vec::from).collect());
     }
     let classes = Vec::from_iter(0..examples.classes());
     let centres =
