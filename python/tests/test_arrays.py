@@ -67,6 +67,8 @@ def test_bad_input_raises(call, error, words):
 def test_other_threads_run_and_ctrl_c_stops_a_call():
     # The timer can fire only while the GIL is free. The call itself would take many minutes.
     many = [unguise.Recording(EXAMPLE / "synthetic-interview-1.opus")] * 20_000
+    # A shell starts a background job with Ctrl-C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         unguise.train(many, "gmm-ubm")
