@@ -26,7 +26,9 @@ from series import Row, by_speaker, read
 Ask = Callable[..., Any]
 COLUMNS = ("path", "speaker", "sex", "condition")
 # Speakers in the population of a case.
-POPULATION = 16
+POPULATION = 18
+# Twelve seconds of the corpus's Opus.
+LONG_BYTES = 30_000
 
 
 @dataclass
@@ -73,9 +75,11 @@ class Bench:
         self.measure(self.start([self.unguise, *map(str, words), "--force"]), (0,))
 
     def readers(self, start: int, count: int) -> list[Row]:
-        """One recording of about 15 s by each of a `count` of LibriSpeech's readers."""
-        rows = [row for row in read(self.data / "corpora/background/manifest.csv") if row["speaker"].startswith("ls")]
-        return [own[0] for own in by_speaker(rows).values() if len(own) == 1][start : start + count]
+        """One recording of 12 s or more by each of a `count` of the background corpus's adults."""
+        rows = read(self.data / "corpora/background/manifest.csv")
+        adults = [row for row in rows if row["sex"] and int(row["age"] or 18) >= 18]
+        long = [row for row in adults if Path(row["path"]).stat().st_size >= LONG_BYTES]
+        return [own[0] for own in by_speaker(long).values()][start : start + count]
 
     def manifest(self, name: str, rows: list[Row]) -> None:
         with (self.folder / name).open("w", newline="") as file:
@@ -97,10 +101,10 @@ class Bench:
 
     def measure(self, process: "subprocess.Popen[str]", statuses: tuple[int, ...]) -> tuple[float, float]:
         assert process.stdout
-        process.stdout.read()
+        printed = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
         if os.waitstatus_to_exitcode(status) not in statuses:
-            raise RuntimeError(f"{process.args!r} failed:\n{(self.folder / 'log').read_text()}")
+            raise RuntimeError(f"{process.args!r} failed:\n{printed}{(self.folder / 'log').read_text()}")
         return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
     def serve(self, job: Job) -> tuple[float, float]:
@@ -154,7 +158,7 @@ def prepare(feature: str, times: int, bench: Bench) -> Job:
         case "changed-suspect":
             bench.manifest("known.csv", [bench.altered(row, "--disguise", "high") for row in others[:times]])
         case "series":
-            bench.manifest("questioned.csv", [{**row, "speaker": ""} for row in others[: 3 * times]])
+            bench.manifest("questioned.csv", others[: 3 * times])
         case "group":
             bench.manifest("questioned.csv", others[: 4 * times])
         case "clones":
