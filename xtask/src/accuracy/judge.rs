@@ -37,7 +37,8 @@ fn weighted(pairs: &[Judged], count: impl Fn(usize) -> f64) -> Result<Figures> {
     };
     let (ranked, reported) = (metrics(|one| one.log10_lr_unbounded)?, metrics(|one| one.log10_lr)?);
     let refused = pairs.iter().filter(|pair| pair.evidence.is_none()).count() as f64 / pairs.len() as f64;
-    let stated = Moments::of(pairs.iter().filter_map(|pair| pair.stated_cllr)).mean;
+    // Where every pair is refused, no report states anything.
+    let stated = (refused < 1.0).then(|| Moments::of(pairs.iter().filter_map(|pair| pair.stated_cllr)).mean);
     let rates = [reported.different_at_least_10, reported.different_at_least_100, reported.same_at_most_tenth, refused];
     Ok([
         100.0 * ranked.eer,
@@ -46,7 +47,7 @@ fn weighted(pairs: &[Judged], count: impl Fn(usize) -> f64) -> Result<Figures> {
         100.0 * rates[1],
         100.0 * rates[2],
         100.0 * rates[3],
-        reported.cllr - stated,
+        stated.map_or(0.0, |stated| reported.cllr - stated),
     ])
 }
 

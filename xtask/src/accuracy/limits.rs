@@ -3,6 +3,8 @@
 use super::judge::{COLUMNS, Figures};
 
 const ANY: f64 = f64::INFINITY;
+/// The Cllr of nothing but refusals is 1, give or take this.
+const ROUNDING: f64 = 1e-9;
 pub const NORMAL: &str = "normal";
 pub const UNSCREENED: &str = "normal, none";
 pub const CHANGED: &str = "mean of changed";
@@ -13,6 +15,7 @@ const LIMITS: &[(&str, &str, &str, [f64; 3])] = &[
     ("builtin", "simulated", CHANGED, [13.5, 0.5, 2.0]),
     ("builtin", "acted", UNSCREENED, [ANY, 0.85, ANY]),
     ("builtin", "acted", NORMAL, [ANY, 0.85, ANY]),
+    ("builtin", "acted", CHANGED, [24.0, 0.83, 10.0]),
     ("builtin", "acted-generic", NORMAL, [ANY, 0.999, ANY]),
     ("builtin", "known-side", CHANGED, [ANY, 0.6, ANY]),
     ("builtin", "surroundings", CHANGED, [ANY, 0.4, ANY]),
@@ -55,6 +58,6 @@ pub fn misses(system: &str, run: &str, row: &str, figures: &Figures) -> Vec<Stri
     if FITTING.contains(&run) {
         most[6] = MAX_UNDERSTATED;
     }
-    let missed = (0..COLUMNS.len()).filter(|&column| figures[column] > most[column]);
+    let missed = (0..COLUMNS.len()).filter(|&column| figures[column] > most[column] + ROUNDING);
     missed.map(|column| format!("{run}, {row}: {} is over {}", COLUMNS[column], most[column])).collect()
 }
