@@ -103,7 +103,7 @@ impl<'a> Layout<'a> {
     }
 
     /// A side in its normal voice is heard once more in the other side's simulated disguise, which the population is
-    /// put in anyway. That gains nothing where a shift undoes the disguise, and loses where the simulation is rough.
+    /// put in anyway. That loses where the simulation is rough, and is not tried where a shift undoes the disguise.
     fn counterpart(&self, role: Role) -> Option<Setting> {
         let own = self.id.settings[role];
         let other = self.id.settings[role.other()];
