@@ -8,6 +8,8 @@ mod clusters;
 pub mod linkage;
 pub mod segmentation;
 
+use std::collections::BTreeMap;
+
 use faer::{Mat, Side};
 use rayon::prelude::*;
 use unguise_features::{Frames, FrontEnd, MeanNormalisation, Speech};
@@ -204,6 +206,25 @@ impl<'a> Voices<'a> {
         Ok(Some(Halves { sides, contrast, ivectors: self.extractor.variability.extract(&halves.map(alone))? }))
     }
 
+    /// Joins `groups` that do not clearly differ, since an early split may have cut one person in two.
+    fn rejoin(&self, groups: &mut Vec<Vec<usize>>) -> Result<()> {
+        // Groups only grow, so each is known by its first cell and its size, and no pair is judged twice.
+        let mut judged = BTreeMap::new();
+        while groups.len() > 2 {
+            let pairs = Vec::from_iter((1..groups.len()).flat_map(|b| (0..b).map(move |a| [a, b])));
+            let name = |pair: &[usize; 2]| pair.map(|index| (groups[index][0], groups[index].len()));
+            let judge =
+                |pair: &[usize; 2]| Ok((name(pair), self.contrast(pair.map(|index| &groups[index][..]))?.evidence()));
+            let fresh = pairs.par_iter().filter(|pair| !judged.contains_key(&name(pair))).map(judge);
+            judged.extend(fresh.collect::<Result<Vec<_>>>()?);
+            let alike = pairs.iter().map(|pair| (judged[&name(pair)], *pair)).filter(|pair| pair.0 <= CLEAR);
+            let Some((_, [a, b])) = alike.min_by(|a, b| a.0.total_cmp(&b.0)) else { break };
+            let joined = groups.remove(b);
+            groups[a].extend(joined);
+        }
+        Ok(())
+    }
+
     /// The speaker of each cell. There are as many as clearly differ, or else as are `wanted` if that many are found.
     pub fn speakers(&self, wanted: Option<usize>) -> Result<Vec<usize>> {
         let all = Vec::from_iter(0..self.descriptions.len());
@@ -218,18 +239,8 @@ impl<'a> Voices<'a> {
             }
         }
         let mut groups: Vec<Vec<usize>> = groups.into_iter().map(|group| group.1).collect();
-        // An early split may have cut one person in two.
-        while wanted.is_none() && groups.len() > 2 {
-            let pairs = (1..groups.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
-            let judged = pairs
-                .map(|(a, b)| Ok((self.contrast([&groups[a], &groups[b]])?.evidence(), a, b)))
-                .collect::<Result<Vec<_>>>()?;
-            let Some((_, a, b)) = judged.into_iter().filter(|pair| pair.0 <= CLEAR).min_by(|a, b| a.0.total_cmp(&b.0))
-            else {
-                break;
-            };
-            let joined = groups.remove(b);
-            groups[a].extend(joined);
+        if wanted.is_none() {
+            self.rejoin(&mut groups)?;
         }
         let mut speakers = vec![0; all.len()];
         groups.iter().enumerate().for_each(|(speaker, cells)| cells.iter().for_each(|&cell| speakers[cell] = speaker));
