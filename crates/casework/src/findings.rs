@@ -84,6 +84,7 @@ pub fn findings(
     Findings {
         format: FORMAT,
         version: env!("CARGO_PKG_VERSION").into(),
+        arithmetic: unguise_engines::Precision::FASTEST.name().into(),
         details: Details { propositions: request.details.propositions.of_people(), ..request.details.clone() },
         scale: request.scale.clone(),
         system: method.system_facts(&with_a_share(&reference.members, &mut calibrations)),

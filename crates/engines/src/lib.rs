@@ -20,6 +20,7 @@ pub mod voices;
 
 pub use engine::{Cohort, Disguised, Engine, Measurement, Representation, Scorer, Speaker};
 pub use error::{Error, Result};
+pub use kernel::Precision;
 pub use network::{Network, NeuralEmbedder};
 pub use tensors::Tensors;
 pub use vector::{Embedder, External, VectorEngine};

@@ -17,6 +17,9 @@ pub struct Findings {
     pub format: u32,
     /// Of the program.
     pub version: String,
+    /// What the engines multiplied in: `i16` or `f32`. Released findings do not say, and used `f32`.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub arithmetic: String,
     pub details: Details,
     pub scale: VerbalScale,
     pub system: SystemFacts,

@@ -185,10 +185,7 @@ impl Replay {
         let new = Case { request: request(old, finder, context)?, population, system }.run(context)?;
         self.pairs = new.comparisons.len();
         let [was, is] = [old, &new].map(|findings| serde_json::to_value(findings).expect("keys are strings"));
-        let ratios = first_difference(&was["comparisons"], &is["comparisons"], "/comparisons", &mut self.rounding);
-        ratios
-            .or_else(|| first_difference(&was, &is, "", &mut self.rounding))
-            .map_or(Ok(()), |difference| Err(Stop::Differs(difference)))
+        first_difference(&was, &is, &mut self.rounding).map_or(Ok(()), |difference| Err(Stop::Differs(difference)))
     }
 }
 

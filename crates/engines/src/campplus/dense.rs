@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::parameters::{self, Activated, Linear, Parameters};
 use super::slopes::{Gradient, unrectify};
 use super::winograd::{Scratch, TILE, TimeConvolution};
-use crate::kernel::{Rows, exp_in_place, rectified};
+use crate::kernel::{GROUP, Rows, exp_in_place, rectified};
 use crate::shards::add;
 use crate::{Error, Result};
 
@@ -74,8 +74,9 @@ impl Layer {
                     NARROW,
                     inputs,
                 )?,
+                parameters.precision,
             ),
-            convolution: TimeConvolution::new(&local, NARROW, dilation),
+            convolution: TimeConvolution::new(&local, NARROW, dilation, parameters.precision),
             local,
             squeeze: plain("linear1", NARROW / 2, NARROW)?.into(),
             excite: plain("linear2", GROWTH, NARROW / 2)?.into(),
@@ -152,8 +153,8 @@ impl Block {
         let names = Vec::from_iter(names.take_while(|name| parameters.has(&format!("{name}.linear1.weight"))));
         let channels = inputs + names.len() * GROWTH;
         let transit = format!("xvector.transit{number}");
-        let outputs = parameters.0.shape(&format!("{transit}.linear.weight"))?[0];
-        if channels > MAX_CHANNELS || !(1..=channels).contains(&outputs) || !outputs.is_multiple_of(16) {
+        let outputs = parameters.tensors.shape(&format!("{transit}.linear.weight"))?[0];
+        if channels > MAX_CHANNELS || !(1..=channels).contains(&outputs) || !outputs.is_multiple_of(GROUP) {
             return Err(Error::Model(format!("its block {number} cannot take {channels} channels to {outputs}")));
         }
         let layer = |(index, name): (usize, &String)| Layer::load(parameters, name, inputs + index * GROWTH, dilation);
@@ -163,6 +164,7 @@ impl Block {
             transition: Activated::new(
                 parameters.norm(&format!("{transit}.nonlinear.batchnorm"), channels)?,
                 parameters.layer(&format!("{transit}.linear"), outputs, channels)?,
+                parameters.precision,
             ),
         })
     }
@@ -174,7 +176,6 @@ impl Block {
     /// Replaces the block's input, at the start of each row of `state`, by its output.
     pub fn run(&self, state: &mut [f32], mut trace: Option<&mut Trace>) {
         let steps = state.len() / STRIDE;
-        let is_training = trace.is_some();
         let margin = self.dilation * NARROW;
         // The convolution works in whole tiles, and reads zeros beyond either end.
         let padded = steps.next_multiple_of(TILE * self.dilation);
@@ -183,7 +184,7 @@ impl Block {
         let mut scratch = Scratch::default();
         for layer in &self.layers {
             let inner = margin..margin + steps * NARROW;
-            layer.narrow.run(rows(state), &mut narrowed[inner.clone()], true, is_training);
+            layer.narrow.run(rows(state), &mut narrowed[inner.clone()], true);
             let gating = layer.gating(&narrowed[inner.clone()]);
             layer.convolution.run(&narrowed, &mut local, &mut scratch);
             let start = layer.narrow.layer.inputs();
@@ -203,7 +204,7 @@ impl Block {
         let outputs = self.outputs();
         let mut fewer = vec![0.0; 96 * outputs];
         for part in state.chunks_mut(96 * STRIDE) {
-            self.transition.run(rows(part), &mut fewer, false, is_training);
+            self.transition.run(rows(part), &mut fewer, false);
             part.as_chunks_mut::<STRIDE>()
                 .0
                 .iter_mut()

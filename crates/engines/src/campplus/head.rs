@@ -42,20 +42,19 @@ impl Head {
                 CHANNELS,
                 9 * CHANNELS,
             );
-            layer.map(|layer| Convolution::new(&layer, bands, stride))
+            layer.map(|layer| Convolution::new(&layer, bands, stride, parameters.precision))
         };
         let (mut layers, mut bands) = (Vec::new(), BANDS);
         for (name, stride) in BLOCKS {
             let projection =
                 || parameters.folded(&format!("{name}.shortcut.0"), &format!("{name}.shortcut.1"), CHANNELS, CHANNELS);
-            let shortcut =
-                if stride == 1 { Shortcut::Identity } else { Shortcut::Projected(projection()?.pack(|input| input)) };
+            let shortcut = if stride == 1 { Shortcut::Identity } else { Shortcut::Projected(projection()?.pack()) };
             layers.push((convolution(name, 1, bands, stride)?, Shortcut::None));
             bands /= stride;
             layers.push((convolution(name, 2, bands, 1)?, shortcut));
         }
         layers.push((convolution("head", 2, bands, 2)?, Shortcut::None));
-        Ok(Head { first: parameters.folded("head.conv1", "head.bn1", CHANNELS, 9)?.pack(|input| input), layers })
+        Ok(Head { first: parameters.folded("head.conv1", "head.bn1", CHANNELS, 9)?.pack(), layers })
     }
 
     /// The first convolution, for the frame at `time`.

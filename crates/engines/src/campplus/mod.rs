@@ -16,7 +16,7 @@ mod winograd;
 
 use unguise_features::Frames;
 
-use crate::kernel::{Rows, Weights, aligned, rectified};
+use crate::kernel::{Activation, Packed, Precision, RowMap, Rows, aligned, rectified};
 use crate::network::{Network, over_windows};
 use crate::{Result, Tensors};
 pub use checkpoint::read_checkpoint;
@@ -38,7 +38,7 @@ const SPAN: usize = 5;
 pub struct CamPlusPlus {
     head: Head,
     entry: Layer,
-    packed_entry: Weights,
+    packed_entry: Packed,
     blocks: Vec<Block>,
     exit: Norm,
     projection: Linear,
@@ -72,7 +72,16 @@ fn pool(moments: &[f64]) -> Vec<f32> {
 impl CamPlusPlus {
     /// From arrays named as in the published checkpoint.
     pub fn load(tensors: &Tensors) -> Result<Self> {
-        let parameters = Parameters(tensors);
+        Self::load_in(Precision::FASTEST, tensors)
+    }
+
+    /// With nothing rounded, so that slopes are true, and so that rounding cannot decide between two networks.
+    pub fn load_exact(tensors: &Tensors) -> Result<Self> {
+        Self::load_in(Precision::Exact, tensors)
+    }
+
+    fn load_in(precision: Precision, tensors: &Tensors) -> Result<Self> {
+        let parameters = Parameters { tensors, precision };
         let entry = parameters.folded(
             "xvector.tdnn.linear",
             "xvector.tdnn.nonlinear.batchnorm",
@@ -87,7 +96,7 @@ impl CamPlusPlus {
         }
         Ok(CamPlusPlus {
             head: Head::load(&parameters)?,
-            packed_entry: entry.pack(entry_order),
+            packed_entry: entry.pack_in(precision, entry_order),
             entry,
             blocks,
             exit: parameters.norm("xvector.out_nonlinear.batchnorm", channels)?,
@@ -104,7 +113,8 @@ impl CamPlusPlus {
         let state = aligned(&mut buffer, steps * STRIDE);
         let head = self.head.run(features, SPAN / 2);
         let rows = Rows { values: &head, count: steps, stride: 2 * head::OUTPUTS };
-        self.packed_entry.multiply(rows, state, STRIDE, true);
+        // The head's output is rectified already.
+        self.packed_entry.multiply_mapped(&Activation::rectifier(self.entry.inputs()), rows, state, STRIDE, true);
         if let Some(trace) = &mut trace {
             trace.head = head;
             trace.entered = dense::leading(state, FIRST_CHANNELS);
@@ -134,7 +144,7 @@ impl CamPlusPlus {
         let channels = pooled.len() / 2;
         let steps = (state.len() / STRIDE) as f32;
         let mut slopes = Vec::new();
-        self.exit.activation.apply_into(dense::rows(state), &mut slopes);
+        self.exit.activation.apply_into(dense::rows(state), channels, &mut slopes);
         for row in slopes.chunks_exact_mut(channels) {
             for (channel, x) in row.iter_mut().enumerate().filter(|(_, x)| **x > 0.0) {
                 let standardised = (*x - pooled[channel]) / pooled[channels + channel].max(1e-6);
@@ -145,7 +155,12 @@ impl CamPlusPlus {
     }
 
     /// Sets the `gradient` of a loss on the embedding of some `features`, given the function that gives its slopes.
-    pub fn differentiate(&self, features: &[f32], loss: impl FnOnce(&[f32]) -> Vec<f32>, gradient: &mut Gradient) {
+    pub(crate) fn differentiate(
+        &self,
+        features: &[f32],
+        loss: impl FnOnce(&[f32]) -> Vec<f32>,
+        gradient: &mut Gradient,
+    ) {
         let mut trace = Trace::default();
         let pooled = pool(&self.moments(features, Some(&mut trace)));
         let mut pooled_slopes = Vec::new();
@@ -188,17 +203,13 @@ mod tests {
     use super::*;
     use crate::testing::normals;
 
-    /// The embedding as training computes it.
-    fn exact(network: &CamPlusPlus, frames: &Frames) -> Vec<f32> {
-        network.projection.packed.apply(&pool(&network.moments(&frames.values, Some(&mut Trace::default()))))
-    }
-
     #[test]
     fn rounding_hardly_moves_an_embedding() {
         let frames = Frames { dim: BANDS, values: normals(1, 231 * BANDS) };
-        let network = CamPlusPlus::load(&untrained([12, 24, 16])).unwrap();
-        let [exact, rounded] = [exact(&network, &frames), network.run(&frames).unwrap()].map(crate::backend::unit);
-        assert!(exact.iter().zip(rounded).all(|(exact, rounded)| (exact - rounded).abs() < 1e-4));
+        let weights = untrained([12, 24, 16]);
+        let embed = |precision| CamPlusPlus::load_in(precision, &weights).unwrap().run(&frames).unwrap();
+        let [exact, rounded] = [Precision::Exact, Precision::Rounded].map(embed).map(crate::backend::unit);
+        assert!(exact.iter().zip(rounded).all(|(exact, rounded)| (exact - rounded).abs() < 2e-4));
     }
 
     #[test]
@@ -208,7 +219,7 @@ mod tests {
         let weights = untrained([2, 1, 1]);
         let direction = normals(2, DIM);
         let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(&a, &b)| f64::from(a * b)).sum::<f64>();
-        let network = CamPlusPlus::load(&weights).unwrap();
+        let network = CamPlusPlus::load_exact(&weights).unwrap();
         let mut gradient = Gradient::default();
         network.differentiate(&normals(3, 50 * BANDS), |_| normals(4, DIM), &mut gradient);
         network.differentiate(&frames.values, |_| direction.clone(), &mut gradient);
@@ -224,7 +235,7 @@ mod tests {
                 let mut moved = weights.clone();
                 let (_, values) = moved.floats().find(|array| array.0 == name).unwrap();
                 values.iter_mut().zip(&along).for_each(|(value, along)| *value += step * along);
-                dot(&exact(&CamPlusPlus::load(&moved).unwrap(), &frames), &direction)
+                dot(&CamPlusPlus::load_exact(&moved).unwrap().run(&frames).unwrap(), &direction)
             });
             let ratio = (above - below) / f64::from(2.0 * step) / dot(slopes, &along);
             assert!((ratio - 1.0).abs() < 0.03, "{name}: {ratio}");

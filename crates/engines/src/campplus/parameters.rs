@@ -1,14 +1,16 @@
 //! The checkpoint's arrays, with batch normalisations turned into a scale and a shift.
 
-use std::sync::OnceLock;
-
-use crate::kernel::{Activation, RoundedWeights, Rows, Weights};
+use crate::kernel::{Activation, Packed, Precision, Rows, Weights};
 use crate::{Result, Tensors};
 
 /// PyTorch's default.
 const EPSILON: f32 = 1e-5;
 
-pub struct Parameters<'a>(pub &'a Tensors);
+pub struct Parameters<'a> {
+    pub tensors: &'a Tensors,
+    /// Of the products that hold most of the work.
+    pub precision: Precision,
+}
 
 /// A layer's weights in the checkpoint's order, outputs × inputs, and its bias.
 #[derive(Default)]
@@ -36,30 +38,21 @@ pub struct Norm {
     pub deviation: Vec<f32>,
 }
 
-/// A normalisation and a rectifier, then a layer. These hold most of the network's work, and are packed when first run.
+/// A normalisation and a rectifier, then a layer.
 pub struct Activated {
     pub norm: Norm,
     pub layer: Layer,
-    exact: OnceLock<Weights>,
-    rounded: OnceLock<RoundedWeights>,
+    packed: Packed,
 }
 
 impl Activated {
-    pub fn new(norm: Norm, layer: Layer) -> Self {
-        Activated { norm, layer, exact: OnceLock::new(), rounded: OnceLock::new() }
+    pub fn new(norm: Norm, layer: Layer, precision: Precision) -> Self {
+        Activated { norm, packed: layer.pack_in(precision, |input| input), layer }
     }
 
-    /// Its outputs for some `rows`, into the start of `out`. In training nothing is rounded, so that the slopes are true.
-    pub fn run(&self, rows: Rows, out: &mut [f32], rectify: bool, is_training: bool) {
-        let Layer { weights, bias, .. } = &self.layer;
-        if RoundedWeights::IS_FASTER && !is_training {
-            let rounded = self.rounded.get_or_init(|| RoundedWeights::new(weights, bias));
-            return rounded.multiply(&self.norm.activation, rows, out, rectify);
-        }
-        let mut activated = Vec::new();
-        self.norm.activation.apply_into(rows, &mut activated);
-        let rows = Rows { values: &activated, stride: self.layer.inputs(), ..rows };
-        self.exact.get_or_init(|| self.layer.pack(|input| input)).multiply(rows, out, bias.len(), rectify);
+    /// Its outputs for some `rows`, into the start of `out`.
+    pub fn run(&self, rows: Rows, out: &mut [f32], rectify: bool) {
+        self.packed.multiply_mapped(&self.norm.activation, rows, out, self.layer.bias.len(), rectify);
     }
 }
 
@@ -68,35 +61,40 @@ impl Layer {
         self.weights.len() / self.bias.len()
     }
 
-    /// Packs it for rows whose input `i` is the checkpoint's input `order(i)`.
-    pub fn pack(&self, order: impl Fn(usize) -> usize) -> Weights {
+    pub fn pack(&self) -> Weights {
         let inputs = self.inputs();
-        Weights::new(inputs, self.bias.len(), |input, output| self.weights[output * inputs + order(input)])
+        Weights::new(inputs, self.bias.len(), |input, output| self.weights[output * inputs + input])
             .with_bias(|output| self.bias[output])
+    }
+
+    /// Packs it for rows whose input `i` is the checkpoint's input `order(i)`.
+    pub fn pack_in(&self, precision: Precision, order: impl Fn(usize) -> usize) -> Packed {
+        let inputs = self.inputs();
+        Packed::new(inputs, |input, output| self.weights[output * inputs + order(input)], &self.bias, precision)
     }
 }
 
 impl From<Layer> for Linear {
     fn from(layer: Layer) -> Self {
-        Linear { packed: layer.pack(|input| input), layer }
+        Linear { packed: layer.pack(), layer }
     }
 }
 
 impl Parameters<'_> {
     pub fn has(&self, array: &str) -> bool {
-        self.0.shape(array).is_ok()
+        self.tensors.shape(array).is_ok()
     }
 
     /// An array that a layer may lack, in which case it is all `default`.
     fn optional(&self, name: &str, count: usize, default: f32) -> Result<Vec<f32>> {
-        if self.has(name) { self.0.get(name, [count, 1]) } else { Ok(vec![default; count]) }
+        if self.has(name) { self.tensors.get(name, [count, 1]) } else { Ok(vec![default; count]) }
     }
 
     pub fn norm(&self, name: &str, channels: usize) -> Result<Norm> {
         let mut scale = self.optional(&format!("{name}.weight"), channels, 1.0)?;
         let mut shift = self.optional(&format!("{name}.bias"), channels, 0.0)?;
-        let mean = self.0.get(&format!("{name}.running_mean"), [channels, 1])?;
-        let variance = self.0.get(&format!("{name}.running_var"), [channels, 1])?;
+        let mean = self.tensors.get(&format!("{name}.running_mean"), [channels, 1])?;
+        let variance = self.tensors.get(&format!("{name}.running_var"), [channels, 1])?;
         let deviation = Vec::from_iter(variance.iter().map(|variance| (variance + EPSILON).sqrt()));
         for channel in 0..channels {
             scale[channel] /= deviation[channel];
@@ -109,7 +107,7 @@ impl Parameters<'_> {
         let bias_array = format!("{name}.bias");
         Ok(Layer {
             name: name.into(),
-            weights: self.0.get(&format!("{name}.weight"), [outputs, inputs])?,
+            weights: self.tensors.get(&format!("{name}.weight"), [outputs, inputs])?,
             bias: self.optional(&bias_array, outputs, 0.0)?,
             bias_array: self.has(&bias_array).then_some(bias_array),
             scale: vec![1.0; outputs],

@@ -9,7 +9,7 @@ use faer::{Accum, MatMut, MatRef, Par};
 use fearless_simd::{Level, dispatch};
 
 use super::parameters::{Activated, Layer, Norm};
-use crate::kernel::Rows;
+use crate::kernel::{RowMap, Rows};
 use crate::shards::add;
 
 /// One example's slopes by each array that learns, under the checkpoint's names. It can be used again for the next.
@@ -112,7 +112,7 @@ impl Activated {
     pub fn backward(&self, inputs: Rows, slopes: &[f32], out: &mut [f32], gradient: &mut Gradient) {
         let mut activated = std::mem::take(&mut gradient.activated);
         let mut passed = std::mem::take(&mut gradient.passed);
-        self.norm.activation.apply_into(inputs, &mut activated);
+        self.norm.activation.apply_into(inputs, self.layer.inputs(), &mut activated);
         self.layer.learn(&activated, slopes, gradient);
         self.layer.pass_back(slopes, &mut passed);
         unrectify(&activated, &mut passed);

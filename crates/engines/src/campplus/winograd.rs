@@ -6,7 +6,7 @@
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::parameters::Layer;
-use crate::kernel::{Rows, Weights, aligned};
+use crate::kernel::{Packed, Precision, Rows, aligned};
 
 pub const CHANNELS: usize = 32;
 /// Frames out of one tile, and into it.
@@ -30,6 +30,7 @@ const FILTER: [[f32; 3]; POINTS] = [
 pub struct Scratch {
     planes: Vec<f32>,
     products: Vec<f32>,
+    words: Vec<u32>,
 }
 
 /// Eight runs of `width` numbers that start `step` apart.
@@ -91,44 +92,47 @@ fn spread<S: Simd>(simd: S, frames: &[f32], step: usize, width: usize, planes: &
 }
 
 /// G g, one matrix a point, from `taps(input, output)`, which starts with the three weights along time.
-fn filters<'a>(inputs: usize, bias: &[f32], taps: impl Fn(usize, usize) -> &'a [f32]) -> Vec<Weights> {
+fn filters<'a>(
+    inputs: usize,
+    bias: &[f32],
+    taps: impl Fn(usize, usize) -> &'a [f32],
+    precision: Precision,
+) -> Vec<Packed> {
     let point = |point: usize| {
+        let weight = |input, output| FILTER[point].iter().zip(taps(input, output)).map(|(g, tap)| g * tap).sum();
         // Every output takes point 1 with weight 1, so that point can carry the bias.
-        Weights::new(inputs, CHANNELS, |input, output| {
-            FILTER[point].iter().zip(taps(input, output)).map(|(g, tap)| g * tap).sum()
-        })
-        .with_bias(|output| if point == 1 { bias[output] } else { 0.0 })
+        Packed::new(inputs, weight, if point == 1 { bias } else { &[0.0; CHANNELS] }, precision)
     };
     (0..POINTS).map(point).collect()
 }
 
-/// Multiplies each point's `rows` rows, which start `stride` apart in its plane, by its filter.
-fn multiply(filters: &[Weights], planes: &[f32], rows: usize, stride: usize, products: &mut [f32]) {
+/// Multiplies each point's plane by its filter. `rows` are those of the first, and hold all the planes.
+fn multiply(filters: &[Packed], rows: Rows, products: &mut [f32], words: &mut Vec<u32>) {
+    let planes = rows.values.chunks_exact(rows.values.len() / POINTS);
     let outputs = products.chunks_exact_mut(products.len() / POINTS);
-    for ((filter, values), out) in filters.iter().zip(planes.chunks_exact(planes.len() / POINTS)).zip(outputs) {
-        filter.multiply(Rows { values, count: rows, stride }, out, CHANNELS, false);
+    for ((filter, values), out) in filters.iter().zip(planes).zip(outputs) {
+        filter.multiply_overlapping(Rows { values, ..rows }, out, words);
     }
 }
 
 /// A dilated convolution over time alone, to 32 channels.
 pub struct TimeConvolution {
+    inputs: usize,
     dilation: usize,
-    filters: Vec<Weights>,
+    filters: Vec<Packed>,
 }
 
 impl TimeConvolution {
     /// `layer` is 32 outputs × `inputs` × 3 times.
-    pub fn new(layer: &Layer, inputs: usize, dilation: usize) -> Self {
-        TimeConvolution {
-            dilation,
-            filters: filters(inputs, &layer.bias, |input, output| &layer.weights[(output * inputs + input) * 3..]),
-        }
+    pub fn new(layer: &Layer, inputs: usize, dilation: usize, precision: Precision) -> Self {
+        let taps = |input: usize, output: usize| &layer.weights[(output * inputs + input) * 3..];
+        TimeConvolution { inputs, dilation, filters: filters(inputs, &layer.bias, taps, precision) }
     }
 
     /// Fills `out`, whose frames are a multiple of 6 dilations, from an `input` two dilations longer.
     pub fn run(&self, input: &[f32], out: &mut [f32], scratch: &mut Scratch) {
         const BLOCK_TILES: usize = 24;
-        let (dilation, width) = (self.dilation, self.filters[0].inputs());
+        let TimeConvolution { inputs: width, dilation, .. } = *self;
         let (plane_in, plane_out) = (BLOCK_TILES * width + 16, BLOCK_TILES * CHANNELS + 16);
         let (planes, products) =
             (aligned(&mut scratch.planes, POINTS * plane_in), aligned(&mut scratch.products, POINTS * plane_out));
@@ -140,7 +144,7 @@ impl TimeConvolution {
                 for tile in 0..tiles {
                     spread(simd, &input[first_frame(tile) * width..], dilation * width, width, &mut planes[tile * width..], plane_in);
                 }
-                multiply(&self.filters, planes, tiles.next_multiple_of(TILE), width, products);
+                multiply(&self.filters, Rows { values: planes, count: tiles, stride: width }, products, &mut scratch.words);
                 for tile in 0..tiles {
                     let target = Target { step: dilation * CHANNELS, residual: None, rectify: false };
                     collect(simd, &products[tile * CHANNELS..], plane_out, CHANNELS, &mut out[first_frame(tile) * CHANNELS..], target);
@@ -192,16 +196,16 @@ pub struct Convolution {
     /// Frequencies in, and the step between those that give an output.
     pub bands: usize,
     stride: usize,
-    filters: Vec<Weights>,
+    filters: Vec<Packed>,
 }
 
 impl Convolution {
     /// `layer` is 32 outputs × 32 inputs × 3 frequencies × 3 times.
-    pub fn new(layer: &Layer, bands: usize, stride: usize) -> Self {
+    pub fn new(layer: &Layer, bands: usize, stride: usize, precision: Precision) -> Self {
         let taps = |input: usize, output: usize| {
             &layer.weights[((output * CHANNELS + input % CHANNELS) * 3 + input / CHANNELS) * 3..]
         };
-        Convolution { bands, stride, filters: filters(3 * CHANNELS, &layer.bias, taps) }
+        Convolution { bands, stride, filters: filters(3 * CHANNELS, &layer.bias, taps, precision) }
     }
 
     /// Fills the whole tiles of `out` with max(0, convolution + `residual`), from an `input` two frames longer.
@@ -209,7 +213,7 @@ impl Convolution {
         let (width_in, width_out) = (self.bands * CHANNELS, self.bands / self.stride * CHANNELS);
         // Tiles lie end to end with zeros between, so that all of them are one run of overlapping rows.
         let (tiles, pitch) = (out.len() / (TILE * width_out), width_in + self.stride * CHANNELS);
-        let rows = (tiles * pitch / (self.stride * CHANNELS) - 1).next_multiple_of(TILE);
+        let rows = tiles * pitch / (self.stride * CHANNELS) - 1;
         let (plane_in, plane_out) = ((rows * self.stride + 3) * CHANNELS + 16, rows * CHANNELS + 16);
         let (planes, products) =
             (aligned(&mut scratch.planes, POINTS * plane_in), aligned(&mut scratch.products, POINTS * plane_out));
@@ -222,7 +226,8 @@ impl Convolution {
                 }
                 spread(simd, &input[tile * TILE * width_in..], width_in, width_in, &mut target[CHANNELS..], plane_in);
             }
-            multiply(&self.filters, planes, rows, self.stride * CHANNELS, products);
+            let rows = Rows { values: planes, count: rows, stride: self.stride * CHANNELS };
+            multiply(&self.filters, rows, products, &mut scratch.words);
             for tile in 0..tiles {
                 let first = tile * TILE * width_out;
                 let target = Target { step: width_out, residual: residual.map(|residual| &residual[first..]), rectify: true };
@@ -237,6 +242,9 @@ mod tests {
     use super::*;
     use crate::testing::normals;
 
+    /// Each with its tolerance, for outputs that deviate by up to 17.
+    const PRECISIONS: [(Precision, f64); 2] = [(Precision::Exact, 1e-3), (Precision::Rounded, 0.1)];
+
     #[test]
     fn matches_the_plain_dilated_convolution() {
         let (layer, input, mut out) = (
@@ -244,14 +252,16 @@ mod tests {
             normals(3, 160 * 16),
             vec![0.0; 156 * 32],
         );
-        for dilation in [1, 2] {
-            TimeConvolution::new(&layer, 16, dilation).run(&input, &mut out, &mut Scratch::default());
+        for (dilation, (precision, tolerance)) in
+            [1, 2].into_iter().flat_map(|dilation| PRECISIONS.map(|one| (dilation, one)))
+        {
+            TimeConvolution::new(&layer, 16, dilation, precision).run(&input, &mut out, &mut Scratch::default());
             for (place, &got) in out.iter().enumerate() {
                 let term = |k: usize| {
                     f64::from(layer.weights[place % 32 * 48 + k])
                         * f64::from(input[(place / 32 + k % 3 * dilation) * 16 + k / 3])
                 };
-                assert!((f64::from(got - layer.bias[place % 32]) - (0..48).map(term).sum::<f64>()).abs() < 1e-3);
+                assert!((f64::from(got - layer.bias[place % 32]) - (0..48).map(term).sum::<f64>()).abs() < tolerance);
             }
         }
     }
@@ -262,9 +272,11 @@ mod tests {
             Layer { weights: normals(1, 32 * 32 * 9), bias: normals(2, 32), ..Default::default() },
             Scratch::default(),
         );
-        for (bands, stride) in [(10, 1), (20, 2)] {
+        for ((bands, stride), (precision, tolerance)) in
+            [(10, 1), (20, 2)].into_iter().flat_map(|shape| PRECISIONS.map(|one| (shape, one)))
+        {
             let (input, residual, mut out) = (normals(3, 14 * bands * 32), normals(4, 12 * 320), vec![0.0; 12 * 320]);
-            Convolution::new(&layer, bands, stride).run(&input, Some(&residual), &mut out, &mut scratch);
+            Convolution::new(&layer, bands, stride, precision).run(&input, Some(&residual), &mut out, &mut scratch);
             for (place, &got) in out.iter().enumerate() {
                 let (time, band, output) = (place / 320, place / 32 % 10, place % 32);
                 let term = |k: usize| {
@@ -276,7 +288,7 @@ mod tests {
                 };
                 let want =
                     ((0..288).filter_map(term).sum::<f64>() + f64::from(layer.bias[output] + residual[place])).max(0.0);
-                assert!((f64::from(got) - want).abs() < 1e-3, "{got} for {want}");
+                assert!((f64::from(got) - want).abs() < tolerance, "{got} for {want}");
             }
         }
     }

@@ -1,16 +1,17 @@
 //! Gaussian mixtures with diagonal covariances: C components over D feature dimensions.
 //!
-//! ln w_c N(x | μ_c, σ²_c) is linear in (x, x²), so the likelihoods of a block of frames are one matrix product.
-//! Only the few components that matter to a frame go on from there.
+//! Every component's likelihood is computed. Only the few components that matter to a frame go on from there.
 
 mod adapt;
+mod likelihoods;
 mod train;
 
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
-use crate::kernel::{Weights, exp_in_place};
+use crate::kernel::exp_in_place;
 use crate::{Error, Result, Tensors};
 pub use adapt::GmmUbm;
+use likelihoods::{Likelihoods, WORD};
 pub use train::Accumulator;
 
 const BLOCK_FRAMES: usize = 48;
@@ -25,8 +26,7 @@ pub struct Gmm {
     means: Vec<f32>,
     /// C × D.
     variances: Vec<f32>,
-    /// From (x, x²) to each component's weighted log-likelihood, padded with impossible components.
-    likelihoods: Weights,
+    likelihoods: Likelihoods,
 }
 
 /// One frame's share among the components.
@@ -58,20 +58,8 @@ fn add_scaled(sums: &mut [f32], weight: f32, terms: &[f32]) {
 
 impl Gmm {
     pub(crate) fn new(weights: Vec<f32>, means: Vec<f32>, variances: Vec<f32>) -> Self {
-        let (count, dim) = (weights.len(), means.len() / weights.len());
-        let coefficient = |input: usize, c: usize| match (c < count, input < dim) {
-            (true, true) => means[c * dim + input] / variances[c * dim + input],
-            (true, false) => -0.5 / variances[c * dim + input - dim],
-            (false, _) => 0.0,
-        };
-        let constant = |c: usize| {
-            let term = |i: usize| {
-                (std::f64::consts::TAU * f64::from(variances[i])).ln() + f64::from(means[i].powi(2) / variances[i])
-            };
-            (f64::from(weights[c]).ln() - 0.5 * (c * dim..(c + 1) * dim).map(term).sum::<f64>()) as f32
-        };
-        let likelihoods = Weights::new(2 * dim, count.next_multiple_of(64), coefficient)
-            .with_bias(|c| if c < count { constant(c) } else { f32::NEG_INFINITY });
+        let dim = means.len() / weights.len();
+        let likelihoods = Likelihoods::new(&weights, &means, &variances);
         Gmm { dim, weights, means, variances, likelihoods }
     }
 
@@ -102,7 +90,7 @@ impl Gmm {
     /// Calls `visit` with each of `frames` in turn. It runs with SIMD enabled, so it should be inlined.
     #[inline(always)]
     pub(crate) fn align(&self, frames: &[f32], mut visit: impl FnMut(Alignment)) {
-        let (dim, padded) = (self.dim, self.components().next_multiple_of(64));
+        let (dim, padded) = (self.dim, self.likelihoods.width);
         let (mut powers, mut likelihoods) = (vec![0.0; BLOCK_FRAMES * 2 * dim], vec![0.0; BLOCK_FRAMES * padded]);
         let (mut components, mut posteriors, mut ends) = (Vec::new(), Vec::new(), Vec::new());
         for block in frames.chunks(BLOCK_FRAMES * dim) {
@@ -111,7 +99,7 @@ impl Gmm {
                 row[..dim].copy_from_slice(frame);
                 row[dim..].iter_mut().zip(frame).for_each(|(square, x)| *square = x * x);
             }
-            self.likelihoods.apply_into(powers, &mut likelihoods);
+            self.likelihoods.of(block, &mut likelihoods);
             components.clear();
             posteriors.clear();
             ends.clear();
@@ -164,13 +152,13 @@ fn select<S: Simd>(simd: S, likelihoods: &[f32], components: &mut Vec<u32>, rela
         best = best.max(f32x16::from_slice(simd, group));
     }
     let best = best.reduce_max();
-    for (word, groups) in likelihoods.as_chunks::<64>().0.iter().enumerate() {
+    for (word, groups) in likelihoods.as_chunks::<WORD>().0.iter().enumerate() {
         let mut bits = 0;
         for (index, group) in groups.as_chunks::<16>().0.iter().enumerate() {
             bits |= f32x16::from_slice(simd, group).simd_ge(best - BEAM).to_bitmask() << (16 * index);
         }
         while bits != 0 {
-            components.push(64 * word as u32 + bits.trailing_zeros());
+            components.push((WORD * word) as u32 + bits.trailing_zeros());
             relative.push(groups[bits.trailing_zeros() as usize] - best);
             bits &= bits - 1;
         }

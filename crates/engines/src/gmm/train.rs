@@ -160,7 +160,8 @@ mod tests {
         let mut objective = f64::MIN;
         for _ in 0..40 {
             let sums = Accumulator::gather(&gmm, &segments, 1).unwrap();
-            assert!(sums.objective() > objective - 1e-4);
+            // The likelihoods are rounded.
+            assert!(sums.objective() > objective - 1e-3);
             (objective, gmm) = (sums.objective(), sums.update(2).unwrap());
         }
         let small = usize::from(gmm.weights[1] < gmm.weights[0]);

@@ -1,8 +1,8 @@
 //! x becomes max(0, scale · x + shift), input by input: a batch normalisation and a rectifier.
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::prelude::*;
 
-use super::Rows;
+use super::RowMap;
 
 /// Its size is a multiple of 16.
 pub struct Activation {
@@ -11,19 +11,15 @@ pub struct Activation {
 }
 
 impl Activation {
-    /// The activated `rows`, one after another.
-    pub fn apply_into(&self, rows: Rows, out: &mut Vec<f32>) {
-        out.resize(rows.count * self.scale.len(), 0.0);
-        dispatch!(Level::new(), simd => {
-            for (row, out) in out.chunks_exact_mut(self.scale.len()).enumerate() {
-                self.apply_to_row(simd, &rows.values[row * rows.stride..], out);
-            }
-        });
+    /// The rectifier alone.
+    pub fn rectifier(inputs: usize) -> Self {
+        Activation { scale: vec![1.0; inputs], shift: vec![0.0; inputs] }
     }
+}
 
-    /// Fills `out` with one activated `row`, and gives the sum of its squares.
+impl RowMap for Activation {
     #[inline(always)]
-    pub(super) fn apply_to_row<S: Simd>(&self, simd: S, row: &[f32], out: &mut [f32]) -> f32 {
+    fn apply_to_row<S: Simd>(&self, simd: S, row: &[f32], out: &mut [f32]) -> f32 {
         let lanes = S::f32s::LEN;
         let zero = S::f32s::splat(simd, 0.0);
         let terms = row.chunks_exact(lanes).zip(self.scale.chunks_exact(lanes)).zip(self.shift.chunks_exact(lanes));

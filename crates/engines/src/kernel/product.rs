@@ -97,6 +97,10 @@ impl Weights {
         self.inputs
     }
 
+    pub fn outputs(&self) -> usize {
+        self.outputs
+    }
+
     /// The product of rows that lie one after another.
     pub fn apply(&self, rows: &[f32]) -> Vec<f32> {
         let mut out = vec![0.0; rows.len() / self.inputs * self.outputs];

@@ -99,7 +99,7 @@ impl Tuner {
         batch: usize,
         example: impl Fn(usize) -> Result<Example, E> + Sync,
     ) -> Result<f32, E> {
-        let network = CamPlusPlus::load(&self.weights)?;
+        let network = CamPlusPlus::load_exact(&self.weights)?;
         self.gradients.resize_with(batch, Gradient::default);
         let differentiate = |(index, gradient)| {
             let Example { frames, class } = example(index)?;

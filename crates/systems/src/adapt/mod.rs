@@ -141,7 +141,7 @@ pub fn adapt(
     let options = AdaptOptions { steps: Some(steps), ..options.clone() };
 
     let weights = original.arrays(0)?;
-    let before = CamPlusPlus::load(&weights)?;
+    let before = CamPlusPlus::load_exact(&weights)?;
     let examples = Examples::new(&material, recipe, &options);
     let centres = centres(&examples, &before, &workspace.path.join(Digest::of(&options.speeds).to_string()), context)?;
     let loss = MarginLoss::new(&centres, options.scale, options.margin);
@@ -150,7 +150,7 @@ pub fn adapt(
     tune(&mut tuner, &examples, &loss, &options, &checkpoint, context)?;
     let weights = tuner.blended(weights, options.blend);
 
-    let after = CamPlusPlus::load(&weights)?;
+    let after = CamPlusPlus::load_exact(&weights)?;
     let adaptation = Adaptation {
         original: original.sha256,
         speakers: material.training.len(),

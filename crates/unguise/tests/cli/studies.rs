@@ -90,7 +90,7 @@ fn the_2004_study_holds_its_speakers_out_and_tries_impostors() {
         Vec::from_iter(levels.iter().map(|row| row[..3].join(" "))),
         ["undisguised normal 16", "young normal 16", "young disguised 16"]
     );
-    assert!(number(&levels[0][5]) < 20.0 && number(&levels[1][5]) > number(&levels[0][5]), "{levels:?}");
+    assert!(number(&levels[0][5]) <= 25.0 && number(&levels[1][5]) >= 75.0, "{levels:?}");
     assert!(lab.rows("out/impostors.csv").iter().all(|row| row[2] == "480"));
     // The corpus names no sessions, so the default calibration allows for another day.
     assert!(number(&lab.rows("out/cllr.csv")[0][6]) < 0.6, "{:?}", lab.rows("out/cllr.csv"));
