@@ -1,5 +1,9 @@
 //! A sequence of feature vectors, and the operations along time: deltas and normalisation.
 
+use fearless_simd::{Level, dispatch};
+
+use crate::spectrum::BLOCK_FRAMES;
+
 /// T frames of D numbers, one frame after another.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Frames {
@@ -53,56 +57,96 @@ impl Frames {
             filters.push(next);
         }
         let (count, dim) = (self.len(), self.dim);
-        let mut values = vec![0.0; count * dim * (order + 1)];
         // With the edges repeated, each tap is one long multiply-add.
-        let (reach, mut sums) = (order * window, vec![0.0; count * dim]);
+        let reach = order * window;
         let padded = [&self.row(0).repeat(reach)[..], &self.values, &self.row(count - 1).repeat(reach)].concat();
-        for (index, filter) in filters.iter().enumerate() {
-            for (block, sums) in sums.chunks_mut(2_048).enumerate() {
-                sums.fill(0.0);
-                for (tap, weight) in filter.iter().enumerate() {
-                    let source = &padded[2_048 * block + (reach + tap - filter.len() / 2) * dim..];
-                    sums.iter_mut().zip(source).for_each(|(sum, x)| *sum += weight * x);
+        let mut values = Vec::with_capacity(count * dim * (order + 1));
+        let mut sums = vec![vec![0.0; BLOCK_FRAMES * dim]; order + 1];
+        dispatch!(Level::new(), _simd => {
+            for first in (0..count).step_by(BLOCK_FRAMES) {
+                for (filter, sums) in filters.iter().zip(&mut sums) {
+                    sums.fill(0.0);
+                    for (tap, weight) in filter.iter().enumerate() {
+                        let source = &padded[(first + reach + tap - filter.len() / 2) * dim..];
+                        sums.iter_mut().zip(source).for_each(|(sum, x)| *sum += weight * x);
+                    }
+                }
+                for frame in 0..BLOCK_FRAMES.min(count - first) {
+                    sums.iter().for_each(|sums| values.extend_from_slice(&sums[frame * dim..][..dim]));
                 }
             }
-            values
-                .chunks_exact_mut(dim * (order + 1))
-                .zip(sums.chunks_exact(dim))
-                .for_each(|(row, sums)| row[index * dim..][..dim].copy_from_slice(sums));
-        }
+        });
         Frames { dim: dim * (order + 1), values }
     }
 
     /// Subtracts the mean of the `width` frames around each frame, and divides by their deviation if `variance`.
     pub(crate) fn normalise(&mut self, width: usize, variance: bool) {
-        let (count, dim) = (self.len(), self.dim);
+        let count = self.len();
         let width = width.min(count);
-        // A sliding window needs the frames that it has already changed.
-        let original = (width < count).then(|| self.clone());
-        let (mut sum, mut squares) = (vec![0.0f64; dim], vec![0.0f64; dim]);
-        let count_in = |sum: &mut [f64], squares: &mut [f64], row: &[f32], sign: f64| {
-            for ((sum, squares), &x) in sum.iter_mut().zip(squares).zip(row) {
-                *sum += sign * f64::from(x);
-                *squares += sign * f64::from(x) * f64::from(x);
-            }
-        };
-        self.rows().take(width).for_each(|row| count_in(&mut sum, &mut squares, row, 1.0));
-        let (mut start, share) = (0, 1.0 / width as f64);
-        for (frame, row) in self.values.chunks_exact_mut(dim).enumerate() {
-            if let Some(original) = &original
-                && start < frame.saturating_sub(width / 2).min(count - width)
-            {
-                count_in(&mut sum, &mut squares, original.row(start), -1.0);
-                count_in(&mut sum, &mut squares, original.row(start + width), 1.0);
-                start += 1;
-            }
-            row.iter_mut().zip(&sum).for_each(|(x, sum)| *x -= (sum * share) as f32);
-            if variance {
-                for ((x, sum), squares) in row.iter_mut().zip(&sum).zip(&squares) {
-                    *x /= (squares * share - (sum * share).powi(2)).max(1e-10).sqrt() as f32;
-                }
-            }
+        let mut normaliser = Normaliser::new(self.dim, variance);
+        normaliser.count_in(&self.values[..width * self.dim]);
+        if width == count {
+            return normaliser.apply(&mut self.values);
         }
+        // A sliding window needs the frames that it has already changed.
+        let original = self.clone();
+        let mut start = 0;
+        dispatch!(Level::new(), _simd => {
+            for (frame, row) in self.values.chunks_exact_mut(self.dim).enumerate() {
+                if start < frame.saturating_sub(width / 2).min(count - width) {
+                    normaliser.add(original.row(start), -1.0);
+                    normaliser.add(original.row(start + width), 1.0);
+                    start += 1;
+                }
+                normaliser.apply_to_row(row);
+            }
+        });
+    }
+}
+
+/// Subtracts the mean of the frames that it has counted, and perhaps divides by their deviation.
+pub struct Normaliser {
+    count: f64,
+    sums: Vec<f64>,
+    /// Empty unless it divides.
+    squares: Vec<f64>,
+}
+
+impl Normaliser {
+    pub(crate) fn new(dim: usize, variance: bool) -> Self {
+        Normaliser { count: 0.0, sums: vec![0.0; dim], squares: vec![0.0; if variance { dim } else { 0 }] }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, row: &[f32], sign: f64) {
+        self.count += sign;
+        self.sums.iter_mut().zip(row).for_each(|(sum, &x)| *sum += sign * f64::from(x));
+        self.squares.iter_mut().zip(row).for_each(|(squares, &x)| *squares += sign * f64::from(x) * f64::from(x));
+    }
+
+    pub(crate) fn count_in(&mut self, frames: &[f32]) {
+        dispatch!(Level::new(), _simd => {
+            for row in frames.chunks_exact(self.sums.len()) {
+                self.add(row, 1.0);
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn apply_to_row(&self, row: &mut [f32]) {
+        let share = 1.0 / self.count;
+        row.iter_mut().zip(&self.sums).for_each(|(x, sum)| *x -= (sum * share) as f32);
+        for ((x, sum), squares) in row.iter_mut().zip(&self.sums).zip(&self.squares) {
+            *x /= (squares * share - (sum * share).powi(2)).max(1e-10).sqrt() as f32;
+        }
+    }
+
+    pub fn apply(&self, frames: &mut [f32]) {
+        dispatch!(Level::new(), _simd => {
+            for row in frames.chunks_exact_mut(self.sums.len()) {
+                self.apply_to_row(row);
+            }
+        });
     }
 }
 

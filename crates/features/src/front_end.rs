@@ -192,10 +192,6 @@ impl FrontEnd {
         let mut frames = self.static_frames(speech).with_deltas(self.deltas, self.delta_window);
         let step = |frame: usize| (frame as f64 * self.shift_ms * STEPS_PER_S as f64 / 1_000.0).round() as usize;
         frames.retain(|frame| speech.steps.get(step(frame)) == Some(&true));
-        self.normalised(frames)
-    }
-
-    pub(crate) fn normalised(&self, mut frames: Frames) -> Frames {
         match self.mean {
             MeanNormalisation::None => {}
             MeanNormalisation::Recording => frames.normalise(usize::MAX, self.variance),

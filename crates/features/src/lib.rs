@@ -27,7 +27,7 @@ pub use degrade::{Degradation, degrade, degrade_with};
 pub use extractor::Extractor;
 pub use fingerprint::{Fingerprint, FingerprintIndex};
 pub use formants::{FORMANTS, Formants};
-pub use frames::Frames;
+pub use frames::{Frames, Normaliser};
 pub use front_end::{FrontEnd, MeanNormalisation};
 pub use long_term::{LongTerm, LongTermSums, SPECTRUM_BAND_HZ};
 pub use mel::log_floored;

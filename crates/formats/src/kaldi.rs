@@ -7,7 +7,6 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use crate::npy::write_floats;
 use crate::text::read_text;
 use crate::{Error, Result};
 
@@ -35,17 +34,17 @@ impl ArkWriter {
         ArkWriter { path: path.display().to_string(), bytes: 0, index: String::new() }
     }
 
-    /// A vector if `shape` has one number, and a matrix if it has two.
-    pub fn write(&mut self, out: &mut dyn Write, name: &str, shape: &[usize], values: &[f32]) -> std::io::Result<()> {
+    /// Starts a vector if `shape` has one number, and a matrix if it has two. Its floats must follow.
+    pub fn start(&mut self, out: &mut dyn Write, name: &str, shape: &[usize]) -> std::io::Result<()> {
         let key = key(name);
         self.index += &format!("{key} {}:{}\n", self.path, self.bytes + key.len() + 1);
-        self.bytes += key.len() + 6 + 5 * shape.len() + 4 * values.len();
+        self.bytes += key.len() + 6 + 5 * shape.len() + 4 * shape.iter().product::<usize>();
         write!(out, "{key} \0BF{} ", if shape.len() == 1 { 'V' } else { 'M' })?;
         for &size in shape {
             out.write_all(&[4])?;
             out.write_all(&i32::try_from(size).map_err(std::io::Error::other)?.to_le_bytes())?;
         }
-        write_floats(out, values)
+        Ok(())
     }
 }
 

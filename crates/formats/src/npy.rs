@@ -2,7 +2,8 @@
 
 use std::io::{Result, Write};
 
-pub(crate) fn write_floats(out: &mut dyn Write, values: &[f32]) -> Result<()> {
+/// Little-endian, as Kaldi has them too.
+pub fn write_floats(out: &mut dyn Write, values: &[f32]) -> Result<()> {
     values
         .chunks(1 << 14)
         .try_for_each(|part| out.write_all(Vec::from_iter(part.iter().map(|value| value.to_le_bytes())).as_flattened()))

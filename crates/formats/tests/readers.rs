@@ -222,7 +222,10 @@ fn any_turns_survive_a_textgrid_and_rttm() {
 
 fn archive(vectors: &[(String, Vec<f32>)]) -> Vec<u8> {
     let (mut bytes, mut writer) = (Vec::new(), ArkWriter::new(path()));
-    vectors.iter().for_each(|(key, vector)| writer.write(&mut bytes, key, &[vector.len()], vector).unwrap());
+    for (key, vector) in vectors {
+        writer.start(&mut bytes, key, &[vector.len()]).unwrap();
+        unguise_formats::npy::write_floats(&mut bytes, vector).unwrap();
+    }
     bytes
 }
 

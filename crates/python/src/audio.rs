@@ -7,6 +7,7 @@ use unguise_corpus::formants::Tracks;
 use unguise_corpus::simulate::Simulation;
 use unguise_features::PitchTracker;
 use unguise_systems::Recipe;
+use unguise_systems::speakers::diarise;
 
 use crate::call::{call, invalid, options};
 use crate::recording::{Given, Recordings};
@@ -47,7 +48,7 @@ pub fn simulate<'py>(py: Python<'py>, given: Given, simulation: &str) -> PyResul
 #[pyfunction]
 pub fn features<'py>(py: Python<'py>, given: Given, recipe: Option<&str>) -> PyResult<(Array<'py>, usize)> {
     let given = Recordings::new(vec![given])?;
-    let (_, frames) = call(py, |context| {
+    let frames = call(py, |context| {
         let front_end = recipe.map(Recipe::find).transpose()?.unwrap_or_default().front_end;
         unguise_corpus::features::extract(&given.only(&context)?, &front_end, recipe.is_none(), &context)
     })?;
@@ -74,4 +75,12 @@ pub fn formants<'py>(py: Python<'py>, given: Given) -> PyResult<(Array<'py, f64>
     let Tracks { time, f1, f2, f3, f4 } = call(py, |context| Tracks::of(&given.only(&context)?, &context))?;
     let column = |track: Vec<Option<f32>>| PyArray1::from_iter(py, track.into_iter().map(|hz| hz.unwrap_or(f32::NAN)));
     Ok((time.into_pyarray(py), [f1, f2, f3, f4].map(column)))
+}
+
+/// The start, the end and the speaker of each turn.
+#[pyfunction]
+pub fn speakers(py: Python, given: Given, count: Option<usize>) -> PyResult<Vec<(f64, f64, String)>> {
+    let given = Recordings::new(vec![given])?;
+    let found = call(py, |context| diarise(&given.only(&context)?, count, &context))?;
+    Ok(found.turns.into_iter().map(|turn| (turn.start, turn.end, turn.label)).collect())
 }

@@ -8,6 +8,7 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use unguise_formats::kaldi::ArkWriter;
+use unguise_formats::npy::write_floats;
 use unguise_formats::table::{csv_bytes, text_cell};
 use unguise_report::{Cell, Document, Table};
 
@@ -25,7 +26,7 @@ fn draft_prefix(path: &Path) -> String {
     format!("{PARTIAL}{}-", &name.to_string()[..8])
 }
 
-fn parent(path: &Path) -> &Path {
+pub(crate) fn parent(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
@@ -116,7 +117,17 @@ impl Archive {
     }
 
     pub fn push(&mut self, name: &str, shape: &[usize], values: &[f32]) -> Result<()> {
-        self.0.put(|out| self.1.write(out, name, shape, values))
+        self.start(name, shape)?;
+        self.extend(values)
+    }
+
+    /// Starts an entry, which must then be extended by all its numbers.
+    pub(crate) fn start(&mut self, name: &str, shape: &[usize]) -> Result<()> {
+        self.0.put(|out| self.1.start(out, name, shape))
+    }
+
+    pub(crate) fn extend(&mut self, values: &[f32]) -> Result<()> {
+        self.0.put(|out| write_floats(out, values))
     }
 
     pub fn finish(self) -> Result<()> {
