@@ -36,6 +36,11 @@ def test_audio(folder):
     tracks = json.loads(command("formants", CALL, "--json"))
     for name, column in unguise.formants(CALL).items():
         assert np.array_equal(column, np.array(tracks[name], column.dtype), equal_nan=True)
+    turns = json.loads(command("speakers", CALL, "--count", "2", "--json"))
+    found = {name: list(column) for name, column in unguise.speakers(CALL, count=2).items()}
+    assert turns and found == {name: [turn[name] for turn in turns] for name in turns[0]}
+    with pytest.raises(unguise.UnguiseError, match="from 1 to 12"):
+        unguise.speakers(CALL, count=0)
     command("features", CALL, "--out", "call.ark")
     frames = unguise.mfcc(*unguise.load_audio(CALL))
     assert frames.shape[1] == 13 and (folder / "call.ark").read_bytes().endswith(frames.tobytes())

@@ -7,7 +7,7 @@ to the logger `unguise`.
 
 from . import _native
 from ._archive import Grouping, audit, group
-from ._audio import formants, load_audio, mfcc, pitch, simulate
+from ._audio import formants, load_audio, mfcc, pitch, simulate, speakers
 from ._compare import Findings, Validation, compare, validate
 from ._display import Figure
 from ._native import UnguiseError, set_threads
@@ -43,6 +43,7 @@ __all__ = [
     "recordings",
     "set_threads",
     "simulate",
+    "speakers",
     "train",
     "validate",
     "validation_document",

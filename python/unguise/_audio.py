@@ -38,6 +38,12 @@ def formants(source: Source | ArrayLike, rate: int | None = None) -> Table:
     return {"time": time, "f1": f1, "f2": f2, "f3": f3, "f4": f4}
 
 
+def speakers(source: Source | ArrayLike, rate: int | None = None, *, count: int | None = None) -> Table:
+    """Who speaks when: the `start`, `end` and `label` of each turn. Without a `count`, as many people as clearly differ."""
+    turns = _native.speakers(one(source, rate), count)
+    return {name: np.array([turn[place] for turn in turns]) for place, name in enumerate(["start", "end", "label"])}
+
+
 def simulate(
     source: Source | ArrayLike,
     rate: int | None = None,

@@ -17,7 +17,7 @@ mod _native {
     #[pymodule_export]
     use crate::archive::{Grouping, audit, group};
     #[pymodule_export]
-    use crate::audio::{features, formants, load_audio, pitch, simulate};
+    use crate::audio::{features, formants, load_audio, pitch, simulate, speakers};
     #[pymodule_export]
     use crate::call::{UnguiseError, set_threads};
     #[pymodule_export]

@@ -3,7 +3,8 @@
 pub(crate) mod cells;
 mod neural;
 
-use unguise_corpus::{Clip, Context, Recording, Result};
+use unguise_corpus::{Clip, Context, Error, Recording, Result};
+use unguise_engines::voices::MAX_SPEAKERS;
 use unguise_features::STEPS_PER_S;
 use unguise_formats::annotation::Turn;
 
@@ -95,6 +96,9 @@ fn find_turns(recording: &Recording, count: Option<usize>, context: &Context) ->
 
 /// Finds as many speakers as clearly differ, unless their `count` is given. Music, crowds and repeats get no turn.
 pub fn diarise(recording: &Recording, count: Option<usize>, context: &Context) -> Result<Diarisation> {
+    if count.is_some_and(|count| !(1..=MAX_SPEAKERS).contains(&count)) {
+        return Err(Error::Request(format!("the count of speakers must be from 1 to {MAX_SPEAKERS}")));
+    }
     let clip = Clip::of(recording, &builtin::system()?.detector, context)?;
     clip.exclusion_notes().iter().for_each(|note| context.monitor.note(note));
     let duration_s = clip.survey.source.reading.duration_s;
