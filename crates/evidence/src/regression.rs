@@ -56,6 +56,8 @@ pub struct Estimate {
 
 /// The loss at some coefficients, its downhill gradient, and the lower half of its curvature, row by row.
 struct Sums {
+    /// Of the rows.
+    weight: f64,
     loss: f64,
     gradient: Vec<f64>,
     curvature: Vec<f64>,
@@ -63,10 +65,11 @@ struct Sums {
 
 impl Sums {
     fn zero(count: usize) -> Self {
-        Sums { loss: 0.0, gradient: vec![0.0; count], curvature: vec![0.0; count * count] }
+        Sums { weight: 0.0, loss: 0.0, gradient: vec![0.0; count], curvature: vec![0.0; count * count] }
     }
 
     fn plus(mut self, other: Sums) -> Self {
+        self.weight += other.weight;
         self.loss += other.loss;
         let own = self.gradient.iter_mut().chain(&mut self.curvature);
         own.zip(other.gradient.iter().chain(&other.curvature)).for_each(|(sum, part)| *sum += part);
@@ -117,6 +120,7 @@ impl Data<'_> {
             residuals[i] = weights[i] * (outcomes[i] - p);
             variances[i] = weights[i] * p * (1.0 - p);
         }
+        sums.weight += dot(&weights[..length], &x[0][..length]);
         sums.loss += dot(&weights[..length], &losses[..length]);
         for (k, curvatures) in sums.curvature.chunks_exact_mut(x.len()).enumerate() {
             sums.gradient[k] += dot(&residuals[..length], &x[k][..length]);
@@ -165,22 +169,27 @@ impl Data<'_> {
         (!fit.separated.contains(&true)).then(|| Col::from_fn(fit.coefficients.len(), |k| fit.coefficients[k]))
     }
 
+    /// The standardised coefficients that the steps start from, after their sums.
+    fn start(&self, scales: &[Moments]) -> Result<(Sums, Col<f64>)> {
+        // With no coefficient, each row loses ln 2. Where a sample is not collinear, nor is the whole.
+        let rough = self.rough(scales).map(|rough| (self.sums(scales, &rough), rough));
+        if let Some(rough) = rough.filter(|rough| rough.0.loss < rough.0.weight * std::f64::consts::LN_2) {
+            return Ok(rough);
+        }
+        let zero = Col::zeros(scales.len() + 1);
+        let sums = self.sums(scales, &zero);
+        let spectrum = sums.curvature().self_adjoint_eigenvalues(Side::Lower).map_err(|_| Error::Collinear)?;
+        let is_sound = spectrum.iter().all(|value| *value > 1e-10 * spectrum[scales.len()]);
+        if is_sound { Ok((sums, zero)) } else { Err(Error::Collinear) }
+    }
+
     pub fn fit(&self) -> Result<Fit> {
         let scales: Vec<Moments> = self.predictors.iter().map(|column| Moments::of(column.iter().copied())).collect();
         let count = scales.len() + 1;
         if !scales.iter().all(|scale| scale.deviation.is_finite() && scale.deviation > 1e-12 * scale.mean.abs()) {
             return Err(Error::Collinear);
         }
-        let mut standard = Col::zeros(count);
-        let mut sums = self.sums(&scales, &standard);
-        let spectrum = sums.curvature().self_adjoint_eigenvalues(Side::Lower).map_err(|_| Error::Collinear)?;
-        if !spectrum.iter().all(|value| *value > 1e-10 * spectrum[count - 1]) {
-            return Err(Error::Collinear);
-        }
-        let start = self.rough(&scales).map(|rough| (self.sums(&scales, &rough), rough));
-        if let Some(start) = start.filter(|start| start.0.loss < sums.loss) {
-            (sums, standard) = start;
-        }
+        let (mut sums, mut standard) = self.start(&scales)?;
         let mut covariance = Mat::zeros(count, count);
         let mut step = Col::zeros(count);
         for _ in 0..MAX_STEPS {

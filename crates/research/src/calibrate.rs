@@ -55,6 +55,18 @@ fn aligned(mut first: Trials, others: &[PathBuf]) -> Result<(Trials, Vec<Vec<f64
     Ok((first, scores))
 }
 
+/// Memory that is used again is much faster than new memory.
+fn refill<T: Copy + Default>(some: &mut Vec<T>, all: &[T], keep: impl Fn(usize) -> bool) {
+    some.resize(all.len(), T::default());
+    let mut count = 0;
+    // Every row is written, so that no branch has to be guessed.
+    for (row, &value) in all.iter().enumerate() {
+        some[count] = value;
+        count += usize::from(keep(row));
+    }
+    some.truncate(count);
+}
+
 impl Labelled {
     /// One file for each system. Refused and spoofed trials are left out.
     pub fn read(paths: &[PathBuf], key: Option<&Path>) -> Result<Self> {
@@ -71,20 +83,17 @@ impl Labelled {
         }
         let mut some = Labelled::default();
         some.refill(&all, |row| kept[row]);
+        refill(&mut some.owners, &all.owners, |row| kept[row]);
         Ok(some)
     }
 
-    /// Becomes the trials of `all` that pass `keep`. Memory that is used again is much faster than new memory.
-    fn refill(&mut self, all: &Labelled, keep: impl Fn(usize) -> bool + Copy) {
-        fn refill<T: Copy>(some: &mut Vec<T>, all: &[T], keep: impl Fn(usize) -> bool) {
-            some.clear();
-            some.reserve(all.len());
-            some.extend(all.iter().enumerate().filter(|row| keep(row.0)).map(|row| *row.1));
-        }
+    /// Takes the scores and the labels of the trials of `all` that pass `keep`.
+    fn refill(&mut self, all: &Labelled, keep: impl Fn(usize) -> bool + Copy + Send + Sync) {
         self.scores.resize(all.scores.len(), Vec::new());
-        self.scores.iter_mut().zip(&all.scores).for_each(|(some, all)| refill(some, all, keep));
-        refill(&mut self.same, &all.same, keep);
-        refill(&mut self.owners, &all.owners, keep);
+        rayon::join(
+            || self.scores.par_iter_mut().zip(&all.scores).for_each(|(some, all)| refill(some, all, keep)),
+            || refill(&mut self.same, &all.same, keep),
+        );
     }
 
     pub fn model(&self, method: Kind, prior: f64) -> unguise_evidence::Result<Model> {
