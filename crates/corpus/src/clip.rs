@@ -1,5 +1,7 @@
 //! Measures a recording once, so that its audio can be let go until an engine needs it.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use unguise_audio::{Line, PIECE_S, Signal, TELEPHONE_RATE_HZ};
 use unguise_engines::Tensors;
@@ -161,14 +163,14 @@ impl Survey {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Clip {
     pub recording: Recording,
-    pub survey: Survey,
+    pub survey: Arc<Survey>,
 }
 
 impl Clip {
     /// Measures a recording, or finds its measurements in the cache.
     pub fn of(recording: &Recording, detector: &Detector, context: &Context) -> Result<Self> {
         let sha256 = recording.sha256(context)?;
-        let clip = |survey| Ok(Clip { recording: recording.clone(), survey });
+        let clip = |survey| Ok(Clip { recording: recording.clone(), survey: Arc::new(survey) });
         if let Content::Embedding(vector) = &recording.content {
             return clip(Survey::of_embedding(sha256, vector.len()));
         }

@@ -1,6 +1,7 @@
 //! The generic population: measurements, and embeddings in every setting of a grid of its own, with no audio.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use unguise_audio::Line;
@@ -79,7 +80,7 @@ impl Population {
         for (index, clip) in clips.iter_mut().enumerate() {
             tensors.put_bytes(&format!("fingerprint{index}"), &clip.survey.fingerprint.to_bytes());
             clip.recording.path = clip.recording.name.clone().into();
-            clip.survey.spans_s.clear();
+            Arc::make_mut(&mut clip.survey).spans_s.clear();
         }
         let header = Header { description: self.description.clone(), engine: member.id, clips };
         Ok(tensors.encode(serde_json::to_value(header).expect("keys are strings")))
@@ -91,7 +92,7 @@ impl Population {
         let Header { description, engine, mut clips } =
             serde_json::from_value(header).map_err(|cause| Error::input("the generic population", cause))?;
         for (index, clip) in clips.iter_mut().enumerate() {
-            clip.survey.fingerprint =
+            Arc::make_mut(&mut clip.survey).fingerprint =
                 Fingerprint::from_bytes(tensors.bytes(&format!("fingerprint{index}")).unwrap_or_default());
         }
         let population =
