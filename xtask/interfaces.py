@@ -7,21 +7,25 @@ processor seconds and its peak memory in megabytes, at both sizes.
 """
 
 import argparse
-import csv
+import hashlib
 import json
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import urllib.request
+import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
-from series import Row, by_speaker, read
+from series import Row, by_speaker, read, write
 
 Ask = Callable[..., Any]
 COLUMNS = ("path", "speaker", "sex", "condition")
@@ -29,6 +33,10 @@ COLUMNS = ("path", "speaker", "sex", "condition")
 POPULATION = 18
 # Twelve seconds of the corpus's Opus.
 LONG_BYTES = 30_000
+# A tenth of CREMA-D's clips, their usual size, and the name of its index.
+CLIPS = 744
+CLIP_BYTES = 80_000
+INDEX = "1658cd342dff90010aa843eaeebd53610a08b1dc.zip"
 
 
 @dataclass
@@ -58,6 +66,26 @@ def show_formants(ask: Ask) -> None:
     ask("tile", path="long.wav", channel=1, start=0, step=0.01, formants=True)
 
 
+class Mirror(SimpleHTTPRequestHandler):
+    def log_message(self, *_: object) -> None:
+        pass
+
+
+def mirror(folder: Path, clips: int) -> str:
+    """Serves so many made-up `clips` in CREMA-D's layout on the loopback address, which it gives."""
+    (folder / "AudioWAV").mkdir(parents=True)
+    with zipfile.ZipFile(folder / INDEX, "w") as index:
+        index.writestr("root/VideoDemographics.csv", "ActorID,Age,Sex\n1001,30,Male\n")
+        for number in range(clips):
+            name = f"AudioWAV/1001_S{number}_NEU_XX.wav"
+            clip = os.urandom(CLIP_BYTES)
+            (folder / name).write_bytes(clip)
+            index.writestr(f"root/{name}", f"oid sha256:{hashlib.sha256(clip).hexdigest()}\nsize {CLIP_BYTES}\n")
+    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Mirror, directory=str(folder)))
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    return f"http://127.0.0.1:{server.server_port}"
+
+
 @dataclass
 class Bench:
     unguise: Path
@@ -82,10 +110,7 @@ class Bench:
         return [own[0] for own in by_speaker(long).values()][start : start + count]
 
     def manifest(self, name: str, rows: list[Row]) -> None:
-        with (self.folder / name).open("w", newline="") as file:
-            writer = csv.DictWriter(file, COLUMNS, extrasaction="ignore")
-            writer.writeheader()
-            writer.writerows(rows)
+        write(self.folder / name, rows, COLUMNS)
 
     def altered(self, row: Row, *options: str) -> Row:
         path = self.folder / f"{row['speaker']}{''.join(options)}.wav"
@@ -155,6 +180,8 @@ def prepare(feature: str, times: int, bench: Bench) -> Job:
     match feature:
         case "features" | "simulate" | "formants" | "speakers":
             bench.long_recording(3 * times)
+        case "pull":
+            return Job(f"corpora pull crema --from {mirror(bench.folder / 'mirror', CLIPS * times)}", None)
         case "changed-suspect":
             bench.manifest("known.csv", [bench.altered(row, "--disguise", "high") for row in others[:times]])
         case "series":
@@ -174,7 +201,11 @@ JOBS = {
     "features": Job("features long.wav --out out.ark", "mfcc('long.wav')"),
     "simulate": Job("simulate long.wav out.wav --disguise high", "simulate('long.wav', disguise='high')"),
     "formants": Job("formants long.wav --out out.csv", "formants('long.wav')", show_formants),
-    "speakers": Job("speakers long.wav --out out.rttm", None, lambda ask: ask("speakers", item={"path": "long.wav"})),
+    "speakers": Job(
+        "speakers long.wav --out out.rttm",
+        "speakers('long.wav')",
+        lambda ask: ask("speakers", item={"path": "long.wav"}),
+    ),
     "changed-suspect": comparison("--report-language de", "report_language", "de"),
     "series": comparison("--series", "series", True),
     "clones": comparison("--clone-possible", "clone_possible", True),
@@ -197,7 +228,7 @@ JOBS = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("features", nargs="*", default=list(JOBS))
+    parser.add_argument("features", nargs="*", default=[*JOBS, "pull"])
     parser.add_argument("--unguise", type=Path, required=True)
     parser.add_argument("--campplus", type=Path, help="the checkpoint, without which `adapt` is left out")
     parser.add_argument("--data", type=Path, default=Path("../shared"))

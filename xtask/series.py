@@ -25,6 +25,14 @@ def read(path: Path) -> list[Row]:
         return [{**row, "path": str(path.parent / row["path"])} for row in csv.DictReader(file)]
 
 
+def write(path: Path, rows: list[Row], columns: tuple[str, ...]) -> Path:
+    with path.open("w", newline="") as file:
+        writer = csv.DictWriter(file, columns, extrasaction="ignore")
+        writer.writeheader()
+        writer.writerows(rows)
+    return path
+
+
 def by_speaker(rows: list[Row]) -> dict[str, list[Row]]:
     people = defaultdict(list)
     for row in rows:
@@ -44,12 +52,7 @@ class Bench:
         return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
 
     def manifest(self, rows: list[Row], *columns: str) -> Path:
-        path = self.out / f"{self.system}.csv"
-        with path.open("w", newline="") as file:
-            writer = csv.DictWriter(file, columns, extrasaction="ignore")
-            writer.writeheader()
-            writer.writerows(rows)
-        return path
+        return write(self.out / f"{self.system}.csv", rows, columns)
 
     def weigh(self, *words: object) -> Any:
         population = self.data / "benchmarks/simulated/male/population.csv"

@@ -20,6 +20,10 @@ pub fn label<'a>(recording: &'a Recording, column: &str) -> &'a str {
     recording.label(column).unwrap_or_default()
 }
 
+pub fn is_woman(recording: &Recording) -> bool {
+    label(recording, "sex") == "f"
+}
+
 pub fn such_that(recordings: &[Recording], keep: impl Fn(&Recording) -> bool) -> Vec<Recording> {
     recordings.iter().filter(|recording| keep(recording)).cloned().collect()
 }

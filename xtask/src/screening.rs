@@ -11,7 +11,7 @@ use unguise_systems::System;
 use unguise_systems::screening::{Cues, STRAINED, Screener, VOICES, voice, voice_name};
 
 use crate::corpora::{
-    RAISED, SESSION, UNEMOTIONAL, adults, by_speaker, emotion_pieces, first_of_each, label, read, split_crema,
+    RAISED, SESSION, UNEMOTIONAL, adults, by_speaker, emotion_pieces, first_of_each, is_woman, read, split_crema,
 };
 
 /// Cues, whether they are a woman's, and the index of the voice.
@@ -20,10 +20,6 @@ type Example = (Cues, bool, usize);
 /// The times that each piece of a raised voice is used, so that the two corpora count about alike.
 const EMODB_COPIES: usize = 4;
 const CREMA_COPIES: usize = 1;
-
-fn is_woman(recording: &Recording) -> bool {
-    label(recording, "sex") == "f"
-}
 
 fn draw(seed: u64, salt: u8, choices: u64) -> usize {
     (Digest::of(&(seed, salt)).seed() % choices) as usize

@@ -15,7 +15,9 @@ use unguise_evidence::regression::Data;
 use unguise_systems::builtin;
 use unguise_systems::second_voice::{Judge, Split, Verdict, Weights};
 
-use crate::corpora::{SESSION, by_speaker, first_of_each, first_session, join, label, levelled, read, split_crema};
+use crate::corpora::{
+    SESSION, by_speaker, first_of_each, first_session, is_woman, join, label, levelled, read, split_crema,
+};
 use calls::{Actor, Kind, call};
 
 /// The shares of the fitted calls that may be flagged: of steady voices as two voices, and of all that are of one
@@ -46,7 +48,7 @@ fn actor(own: &[Recording], context: &Context) -> Result<Vec<Actor>> {
     let mut names = Vec::from_iter(BTreeSet::from_iter(own.iter().map(emotion).filter(|&name| name != "neutral")));
     names.sort_by_key(|name| Digest::of(&(label(&own[0], "speaker"), name)));
     let emotions = names.into_iter().take(EMOTIONS).map(speech).collect::<Result<_>>()?;
-    Ok(vec![Actor { woman: label(&own[0], "sex") == "f", neutral: speech("neutral")?, emotions }])
+    Ok(vec![Actor { woman: is_woman(&own[0]), neutral: speech("neutral")?, emotions }])
 }
 
 /// So many `rounds` of each kind of call for each actor.
