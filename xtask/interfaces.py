@@ -31,6 +31,8 @@ Ask = Callable[..., Any]
 COLUMNS = ("path", "speaker", "sex", "condition")
 # Speakers in the population of a case.
 POPULATION = 18
+# Speakers that a network is adapted on, of whom twelve must have enough speech.
+ADAPTED = 14
 # Twelve seconds of the corpus's Opus.
 LONG_BYTES = 30_000
 # A tenth of CREMA-D's clips, their usual size, and the name of its index.
@@ -180,6 +182,8 @@ def prepare(feature: str, times: int, bench: Bench) -> Job:
     match feature:
         case "features" | "simulate" | "formants" | "speakers":
             bench.long_recording(3 * times)
+        case "adapt":
+            bench.manifest("population.csv", bench.readers(0, ADAPTED * times))
         case "pull":
             return Job(f"corpora pull crema --from {mirror(bench.folder / 'mirror', CLIPS * times)}", None)
         case "changed-suspect":
